@@ -1,0 +1,1 @@
+"""Decision trees of least expected cost, served one feature at a time."""

@@ -1,0 +1,1 @@
+"""Problems, populations, policies and the evaluator. No Flask and no SQL."""

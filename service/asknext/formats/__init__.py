@@ -1,0 +1,1 @@
+"""Everything that crosses a boundary: request schemas, table files and stored versions."""

@@ -1,0 +1,27 @@
+"""How a method declares its options. Request schemas and the method list are made from these."""
+
+from dataclasses import dataclass, field
+from typing import Any, TypeVar, cast
+
+T = TypeVar("T")
+
+
+def option(default: T, description: str, *, least: float, most: float) -> T:
+    metadata: dict[str, Any] = {"description": description, "least": least, "most": most}
+    return cast(T, field(default=default, metadata=metadata))
+
+
+@dataclass(frozen=True)
+class Options:
+    """The options that every method takes."""
+
+    time_limit: float = option(
+        60.0, "Seconds for the whole build, folds included.", least=0.01, most=86_400
+    )
+    seed: int = option(0, "Seeds every random choice.", least=0, most=2**32 - 1)
+    folds: int = option(
+        5,
+        "Datasets only: folds for the cross-validated estimate. 0 skips it.",
+        least=0,
+        most=100,
+    )
