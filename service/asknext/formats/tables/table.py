@@ -1,12 +1,26 @@
 """An uploaded table, whichever kind of file it came from."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 MISSING = -1
+# The most distinct values for which a column of numbers can still be used as outcomes.
+MAX_OUTCOMES = 1_000
+
+
+def number_label(number: float) -> str:
+    """The one spelling of a number as an outcome, so that 1, 1.0 and 1,00 are the same."""
+    return str(int(number)) if number.is_integer() and abs(number) < 1e15 else repr(number)
+
+
+class Cell(NamedTuple):
+    """A value and its row, numbered as in the user's file."""
+
+    row: int
+    value: str
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,6 +34,8 @@ class Column:
     # Places in `labels`, MISSING where a cell is empty. None for numbers too varied to be outcomes.
     codes: NDArray[np.int32] | None
     labels: tuple[str, ...]
+    # The first cell that keeps the column from being numbers.
+    first_text: Cell | None = None
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,0 +1,161 @@
+"""Reading each column's cells as numbers or as outcomes."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from asknext.formats.tables import labels, numbers
+from asknext.formats.tables.grid import Grid, Mask, Texts, among, first_cell, matches, quoted
+from asknext.formats.tables.options import DECIMAL_MARKS, UploadOptions
+from asknext.formats.tables.table import MAX_OUTCOMES, MISSING, Cell, Column, number_label
+
+_MARK_NAMES = {mark: name for name, mark in DECIMAL_MARKS.items()}
+_WITH_UNIT = (
+    rf"[-(]?\p{{Sc}} ?(?:{numbers.ANY_NUMBER})\)?"
+    rf"|(?:{numbers.ANY_NUMBER})(?:\p{{Zs}}?[%\p{{Sc}}]|\p{{Zs}}[\pL°][\pL/]{{0,6}})"
+)
+
+
+@dataclass
+class _Cells:
+    """One column of the grid, and which of its cells hold a value."""
+
+    name: str
+    texts: Texts
+    rows: NDArray[np.int64]
+    filled: Mask
+    allowed_marks: str
+    # The decimal marks with which every value is a number: none for text, both for 12 or 1.500.
+    marks: str = ""
+
+    @property
+    def values(self) -> Texts:
+        return self.texts if self.filled.all() else self.texts.filter(self.filled)
+
+    def first(self, where: Mask) -> Cell:
+        return first_cell(self.texts, self.rows, where & self.filled)
+
+    def cite(self, where: Mask) -> str:
+        row, value = first_cell(self.texts, self.rows, where)
+        return f"{quoted(value)} in row {row} of column {quoted(self.name)}"
+
+
+def read_columns(
+    grid: Grid, names: dict[int, str], options: UploadOptions, notes: list[str]
+) -> dict[str, Column]:
+    given = options.decimal and DECIMAL_MARKS.get(options.decimal, options.decimal)
+    found = {
+        place: _survey(
+            name, grid, place, "." if place in grid.typed else given or ".,", options, notes
+        )
+        for place, name in names.items()
+    }
+    # Columns that can be read in only one way tell how the file writes its numbers.
+    shown = {cells.marks for place, cells in found.items() if place not in grid.typed} - {"", ".,"}
+    grid.columns.clear()
+    columns = {}
+    for place, name in names.items():
+        cells = found.pop(place)
+        if cells.marks:
+            columns[name] = _numeric(cells, _decimal_mark(cells, shown, grid.separator, notes))
+        else:
+            columns[name] = _categorical(cells, options, notes)
+    return columns
+
+
+def _survey(
+    name: str, grid: Grid, place: int, allowed: str, options: UploadOptions, notes: list[str]
+) -> _Cells:
+    texts = grid.columns[place]
+    gaps = {"", *options.missing} | set(labels.GAP_MARKS).difference(options.not_missing)
+    cells = _Cells(name, texts, grid.rows, ~among(texts, gaps), allowed)
+    dashes = cells.filled & among(texts, set(labels.NUMBER_GAP_MARKS) - set(options.not_missing))
+    cells.filled &= ~dashes
+    if cells.filled.any():
+        cells.marks = numbers.fitting_marks(cells.values, allowed)
+    if cells.marks:
+        doubtful = dashes
+    else:
+        cells.filled |= dashes
+        # Among words, NA may be North America and null a genotype.
+        doubtful = ~cells.filled & ~among(texts, ["", "?", *options.missing])
+    if doubtful.any():
+        notes.append(
+            f"Read {cells.cite(doubtful)} as missing. If it is an outcome, list it in not_missing."
+        )
+    return cells
+
+
+def _decimal_mark(cells: _Cells, shown: set[str], separator: str | None, notes: list[str]) -> str:
+    if len(cells.marks) == 1:
+        # In a file separated by commas, "1,2" is as likely to be a list.
+        doubtful = cells.marks == separator != cells.allowed_marks
+        mark = cells.marks
+    else:
+        doubtful = True
+        usual = "," if separator == ";" and not matches(cells.values, r".*\..*").any() else "."
+        mark = next(iter(shown)) if len(shown) == 1 else usual
+    if doubtful:
+        # A decimal mark needs no note where the file confirms it, but a thousands mark does.
+        confirmed = len(cells.marks) == 2 and (shown == {mark} or separator == ",")
+        suspects = ".,".replace(mark, "") if confirmed else ".,"
+        if (where := cells.filled & matches(cells.texts, f".*[{suspects}].*")).any():
+            [value] = numbers.parse(cells.texts.filter(where)[:1], mark).tolist()
+            other = _MARK_NAMES[".,".replace(mark, "")]
+            notes.append(
+                f"Read {cells.cite(where)} as {number_label(value)}. "
+                f"If that is wrong, give decimal={other}."
+            )
+    return mark
+
+
+def _numeric(cells: _Cells, mark: str) -> Column:
+    values = np.full(len(cells.filled), np.nan)
+    values[cells.filled] = present = numbers.parse(cells.values, mark) + 0.0  # No negative zero.
+    # The first rows usually show that there are too many values, without sorting them all.
+    for part in (present[: 10 * MAX_OUTCOMES], present):
+        if len(distinct := np.unique(part)) > MAX_OUTCOMES:
+            return Column(cells.name, "numeric", values, None, ())
+    codes = np.where(cells.filled, np.searchsorted(distinct, values), MISSING).astype(np.int32)
+    return Column(cells.name, "numeric", values, codes, tuple(map(number_label, distinct.tolist())))
+
+
+def _categorical(cells: _Cells, options: UploadOptions, notes: list[str]) -> Column:
+    tally = pc.value_counts(cells.values)
+    texts = tally.field("values")
+    counts = dict(zip(texts.to_pylist(), tally.field("counts").to_pylist(), strict=True))
+    label_of = labels.plain_labels(counts)
+    if options.spellings != "keep":
+        usual = labels.usual_spellings({text: counts.get(text, 0) for text in label_of.values()})
+        if options.spellings == "merge":
+            label_of = {text: usual.get(label, label) for text, label in label_of.items()}
+        elif usual:
+            rare, common = next(iter(usual.items()))
+            notes.append(
+                f"Kept {cells.cite(among(cells.texts, [rare]))} apart from {quoted(common)}. "
+                "Give spellings=merge if they are one outcome, or spellings=keep if not."
+            )
+    outcomes = sorted(set(label_of.values()), key=labels.label_order)
+    code_of = {label: code for code, label in enumerate(outcomes)}
+    text_codes = pa.array([code_of[label] for label in label_of.values()], pa.int32())
+    codes = np.asarray(text_codes.take(pc.index_in(cells.texts, texts)).fill_null(MISSING))
+    first_text = _explain_text(cells, notes) if outcomes else None
+    return Column(cells.name, "categorical", None, codes, tuple(outcomes), first_text)
+
+
+def _explain_text(cells: _Cells, notes: list[str]) -> Cell:
+    """The first cell that is not a number, with a note if the column seems meant as numbers."""
+    fits = (matches(cells.texts, numbers.PATTERNS[mark]) for mark in cells.allowed_marks)
+    stray = cells.filled & ~max(fits, key=np.count_nonzero)
+    if (words := stray & ~among(cells.texts, labels.NUMBER_GAP_MARKS)).any():
+        stray = words
+    numeric = matches(cells.texts, f"{numbers.ANY_NUMBER}|{_WITH_UNIT}") & cells.filled
+    if 2 * numeric.sum() >= cells.filled.sum():
+        notes.append(
+            f"Read a column as categorical because {cells.cite(stray)} is not a plain number. "
+            "To read it as numbers, correct such cells, list them in missing, or give decimal."
+        )
+    return cells.first(stray)
