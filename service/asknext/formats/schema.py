@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 
 from marshmallow import Schema, ValidationError, fields, validate
 from marshmallow.exceptions import SCHEMA
-from marshmallow_oneofschema import OneOfSchema
+from marshmallow_oneofschema.one_of_schema import OneOfSchema
 
 from asknext.errors import Fault, Refusal
 from asknext.formats.wording import unknown
@@ -86,7 +86,7 @@ class Slug(Text):
 
 
 class Items(fields.List[Any]):
-    """A list that is refused unread when it is too long."""
+    """A list that is not read if it is too long, nor past the faults that can be reported."""
 
     default_error_messages = {"invalid": "Must be a list."}  # noqa: RUF012
 
@@ -95,9 +95,20 @@ class Items(fields.List[Any]):
         super().__init__(inner, validate=self.length, **kwargs)
 
     def _deserialize(self, value: Any, *args: Any, **kwargs: Any) -> list[Any]:
-        if isinstance(value, list):
-            self.length(value)
-        return super()._deserialize(value, *args, **kwargs)
+        if not isinstance(value, list):
+            raise self.make_error("invalid")
+        self.length(value)
+        items, errors = [], {}
+        for place, item in enumerate(value):
+            try:
+                items.append(self.inner.deserialize(item))
+            except ValidationError as error:
+                errors[place] = error.messages
+                if len(errors) == MAX_FAULTS:
+                    break
+        if errors:
+            raise ValidationError(errors)
+        return items
 
 
 def about(description: str, example: object = None) -> Json:

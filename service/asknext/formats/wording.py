@@ -40,4 +40,4 @@ def _nearest(name: str, allowed: Collection[str]) -> str | None:
 
 
 def _folded(name: str) -> str:
-    return name[:_SHOWN_CHARACTERS].casefold()
+    return name[:_SHOWN_CHARACTERS].casefold().replace(" ", "").replace("_", "")
