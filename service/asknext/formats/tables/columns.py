@@ -13,10 +13,8 @@ from asknext.formats.tables.options import DECIMAL_MARKS, UploadOptions
 from asknext.formats.tables.table import MAX_OUTCOMES, MISSING, Cell, Column, number_label
 
 _MARK_NAMES = {mark: name for name, mark in DECIMAL_MARKS.items()}
-_WITH_UNIT = (
-    rf"[-(]?\p{{Sc}} ?(?:{numbers.ANY_NUMBER})\)?"
-    rf"|(?:{numbers.ANY_NUMBER})(?:\p{{Zs}}?[%\p{{Sc}}]|\p{{Zs}}[\pL°][\pL/]{{0,6}})"
-)
+# Such as $5, 12% or 5 mg/l.
+_WITH_UNIT = r"[-(]?[$€£¥₹] ?[\d.,]+\)?|-?[\d.,]+(\p{Zs}?[%$€£¥₹]|\p{Zs}[a-zA-Zµ°][a-zA-Z/]{0,6})"
 
 
 @dataclass
@@ -143,11 +141,15 @@ def _categorical(cells: _Cells, options: UploadOptions, notes: list[str]) -> Col
     text_codes = pa.array([code_of[label] for label in label_of.values()], pa.int32())
     codes = np.asarray(text_codes.take(pc.index_in(cells.texts, texts)).fill_null(MISSING))
     first_text = _explain_text(cells, notes) if outcomes else None
+    if not outcomes:
+        notes.append(f"Column {quoted(cells.name)} has no values.")
     return Column(cells.name, "categorical", None, codes, tuple(outcomes), first_text)
 
 
 def _explain_text(cells: _Cells, notes: list[str]) -> Cell:
     """The first cell that is not a number, with a note if the column seems meant as numbers."""
+    if not matches(cells.values, r".*\d.*").any():
+        return cells.first(cells.filled)
     fits = (matches(cells.texts, numbers.PATTERNS[mark]) for mark in cells.allowed_marks)
     stray = cells.filled & ~max(fits, key=np.count_nonzero)
     if (words := stray & ~among(cells.texts, labels.NUMBER_GAP_MARKS)).any():
@@ -155,7 +157,7 @@ def _explain_text(cells: _Cells, notes: list[str]) -> Cell:
     numeric = matches(cells.texts, f"{numbers.ANY_NUMBER}|{_WITH_UNIT}") & cells.filled
     if 2 * numeric.sum() >= cells.filled.sum():
         notes.append(
-            f"Read a column as categorical because {cells.cite(stray)} is not a plain number. "
+            f"The column is categorical, as {cells.cite(stray)} is not a plain number. "
             "To read it as numbers, correct such cells, list them in missing, or give decimal."
         )
     return cells.first(stray)

@@ -18,7 +18,7 @@ Texts: TypeAlias = pa.ChunkedArray
 Mask: TypeAlias = NDArray[np.bool_]
 
 _BATCH_CELLS = 200_000
-_PADDING = " \t\r\n\x1a\xa0\u2007\u2009\u200b\u202f\u3000\ufeff"
+_PADDING = " \t\r\n\x00\x1a\xa0\u2007\u2009\u200b\u202f\u3000\ufeff"
 
 
 @dataclass
@@ -28,8 +28,8 @@ class Grid:
     rows: NDArray[np.int64]
     widths: NDArray[np.int64]
     # None until the header is found, unless the format names its columns.
-    names: list[str] | None = None
-    # The places of columns in which the file stores numbers, and not just their spelling.
+    names: Texts | None = None
+    # The places of columns in which the file stores fractions, and not just their spelling.
     typed: set[int] = field(default_factory=set)
     separator: str | None = None
 
@@ -51,7 +51,12 @@ def unreadable(detail: str) -> Refusal:
 
 def quoted(text: str) -> str:
     """A user's text, short enough for a message."""
+    text = text.encode(errors="replace").decode()  # JSON can hold half a surrogate pair.
     return f'"{text}"' if len(text) <= 60 else f'"{text[:57]}..."'
+
+
+def texts_of(values: Iterable[str]) -> Texts:
+    return pa.array(values, pa.string())
 
 
 def trimmed(texts: Texts) -> Texts:
@@ -67,7 +72,7 @@ def matches(texts: Texts, pattern: str) -> Mask:
 
 
 def among(texts: Texts, values: Iterable[str]) -> Mask:
-    return mask(pc.is_in(texts, pa.array(values, pa.string())))
+    return mask(pc.is_in(texts, texts_of(values)))
 
 
 def first_cell(texts: Texts, rows: NDArray[np.int64], where: Mask) -> Cell:
@@ -101,7 +106,8 @@ def grid_of_values(rows: Iterable[Sequence[Any]]) -> Grid:
 
     def spell(place: int, value: object) -> str:
         if isinstance(value, float):
-            typed.add(place)
+            if not value.is_integer():
+                typed.add(place)
             return number_label(value)
         return "" if value is None else str(value).lower() if type(value) is bool else str(value)
 

@@ -1,9 +1,8 @@
 """Finding the row that names the columns."""
 
 import numpy as np
-import pyarrow as pa
 
-from asknext.formats.tables.grid import Grid, among, matches, quoted, trimmed, unreadable
+from asknext.formats.tables.grid import Grid, among, matches, quoted, texts_of, trimmed, unreadable
 from asknext.formats.tables.labels import spelling_key
 from asknext.formats.tables.numbers import ANY_NUMBER
 from asknext.formats.tables.options import UploadOptions
@@ -16,7 +15,7 @@ def take_header(grid: Grid, options: UploadOptions, notes: list[str]) -> dict[in
     if not len(grid.rows):
         return {}
     if grid.names is not None:
-        written = trimmed(pa.array(grid.names, pa.string())).to_pylist()
+        written = trimmed(grid.names).to_pylist()
     elif options.header_row == 0:
         written = [""] * len(grid.columns)
     else:
@@ -50,15 +49,15 @@ def _find(grid: Grid, notes: list[str]) -> int:
     # A comment can hold separators, but is unlikely to have as many cells as the rows below.
     is_wide &= ~is_comment | (grid.widths[: len(sample)] == np.median(grid.widths))
 
-    def looks_like_data(place: int) -> bool:
+    def share_like_data(place: int) -> float:
+        """The share of a row's cells that are numbers or are seen again in their column."""
         cells = sample[place]
         others = sample[(sample != cells).any(axis=1)]
-        like_values = matches(pa.array(cells), ANY_NUMBER) | (others == cells).any(axis=0)
-        return bool(like_values[cells != ""].mean() >= 0.5)
+        like_data = matches(texts_of(cells), ANY_NUMBER) | (others == cells).any(axis=0)
+        return float(like_data[cells != ""].mean())
 
     place = int((filled * is_wide).argmax())
-    # A row with more cells than most is a fault in the data, and not the header.
-    if looks_like_data(place) or grid.widths[place] > np.median(grid.widths[place:]) + 1:
+    if share_like_data(place) > 0:
         place = int(is_wide.argmax())
     row = grid.rows[place]
     if place:
@@ -66,7 +65,7 @@ def _find(grid: Grid, notes: list[str]) -> int:
             f"Skipped {place} title row{'s' * (place > 1)} above the header. "
             f"If row {row} is not the header, give header_row."
         )
-    if looks_like_data(place):
+    if share_like_data(place) >= 0.5:
         notes.append(
             f"Took the names of the columns from row {row}, which looks like data. "
             f"Give header_row=0 if the file has no header, or header_row={row} if this is right."

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from itertools import chain
 from typing import Any
 
-from asknext.formats.tables.grid import Grid, grid_of_values, quoted, unreadable
+from asknext.formats.tables.grid import Grid, grid_of_values, quoted, texts_of, unreadable
 from asknext.formats.tables.limits import check_shape
 
 _SPACE = re.compile(r"\s*")
@@ -35,7 +35,7 @@ def read_json(text: str, notes: list[str]) -> Grid:
                     f"Left out column {quoted(name)}, which holds a list or object in row {number}."
                 )
     grid = grid_of_values([row.get(name) for name in names] for row in rows)
-    grid.names = list(names)
+    grid.names = texts_of(list(names))
     return grid
 
 

@@ -13,8 +13,8 @@ _WHOLE_WITH_ZEROS = re.compile(r"(-?[0-9]+)\.0+")
 
 
 def spelling_key(text: str) -> str:
-    """Equal for texts that differ only in letter case, spacing or how accents are encoded."""
-    return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
+    """Equal for texts that differ only in case, spacing, a full stop or how accents are encoded."""
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().rstrip(".").split())
 
 
 def label_order(label: str) -> tuple[bool, float, str]:

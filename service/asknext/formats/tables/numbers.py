@@ -23,7 +23,6 @@ def _pattern(mark: str, group: str) -> str:
 
 
 PATTERNS = {".": _pattern(".", ","), ",": _pattern(",", ".")}
-POINT_NUMBER = PATTERNS["."]
 ANY_NUMBER = "|".join(PATTERNS.values())
 
 

@@ -5,7 +5,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
-from asknext.formats.tables.grid import Grid, Texts, quoted, trimmed, unreadable
+from asknext.formats.tables.grid import Grid, Texts, quoted, texts_of, trimmed, unreadable
 from asknext.formats.tables.limits import MAX_BYTES, check_limit, check_shape
 
 
@@ -30,7 +30,7 @@ def _read(data: bytes, notes: list[str]) -> Grid:
     # Text stays in its dictionary until it is measured: a small file can repeat a huge value.
     file = pq.ParquetFile(pa.BufferReader(data), read_dictionary=names)
     rows = metadata.num_rows
-    grid = Grid([], np.arange(1, rows + 1), np.full(rows, len(names)), names)
+    grid = Grid([], np.arange(1, rows + 1), np.full(rows, len(names)), texts_of(names))
     text_bytes = 0
     for place, name in enumerate(names):
         column = file.read([name], use_threads=False).column(0)

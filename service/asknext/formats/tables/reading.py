@@ -19,7 +19,8 @@ from asknext.formats.tables.workbook import read_workbook
 
 _MAX_NOTES = 50
 _CHARSETS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"]
-_JSON = re.compile(r'\s*(\{\s*["}]|\[\s*[\[\]{])')
+# Also after a comment or a code fence, for an error about JSON and not a table of nonsense.
+_JSON = re.compile(r'((```|//|/\*).*\n)?\s*(\{\s*["}]|\[\s*[\[\]{])')
 _OTHER_FORMAT = re.compile(r"\A\s*(%PDF|<[?!]|<html|<table)|[\x00-\x08]", re.IGNORECASE)
 _NOT_A_TABLE = (
     "The file is not CSV, TSV, xlsx, Parquet or JSON. Save it as one of these, without "

@@ -4,6 +4,7 @@ import io
 import re
 import zipfile
 import zlib
+from collections.abc import Iterator, Sequence
 
 from python_calamine import (
     CalamineError,
@@ -18,7 +19,8 @@ from asknext.formats.tables.grid import Grid, grid_of_values, quoted, unreadable
 from asknext.formats.tables.limits import MAX_WORKBOOK_BYTES, MAX_WORKBOOK_CELLS, check_limit
 from asknext.formats.tables.options import UploadOptions
 
-_CELL_ADDRESS = re.compile(rb"""\sr\s*=\s*["']([A-Za-z]*)(\d{1,10})""")
+# An empty element is a cell with formatting only, which takes no room.
+_CELL_ADDRESS = re.compile(rb' r="([A-Z]{1,3})(\d{1,10})"[^<>]{0,80}(?<!/)>')
 # What zipfile raises for a damaged, encrypted or oddly compressed archive.
 _ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OSError)
 
@@ -28,16 +30,32 @@ def read_workbook(data: bytes, options: UploadOptions, notes: list[str]) -> Grid
         _check_archive(data)
         with CalamineWorkbook.from_filelike(io.BytesIO(data)) as book:
             sheet = _choose_sheet(book, options.sheet, notes)
-            rows = sheet.to_python(skip_empty_area=False, preserve_errors=True)
     except (CalamineError, *_ZIP_ERRORS) as error:
-        raise unreadable(f"The workbook is damaged ({error}). Save it again as xlsx.") from error
-    # A cell merged down several rows shows its value in each, but stores it only in the first.
-    for (top, left), (bottom, _) in sheet.merged_cell_ranges:
-        for row in rows[top + 1 : bottom + 1]:
-            row[left : left + 1] = rows[top][left : left + 1]
-    return grid_of_values(
-        [cell.value if isinstance(cell, CellError) else cell for cell in row] for row in rows
-    )
+        raise unreadable(
+            f"The workbook cannot be read ({error}). Save it again as xlsx."
+        ) from error
+    return grid_of_values(_rows(sheet))
+
+
+def _rows(sheet: CalamineSheet) -> Iterator[list[object]]:
+    """Every row from A1. A cell merged down several rows shows its value in each of them."""
+    if sheet.start is None:
+        return
+    margin = [""] * sheet.start[1]
+    merges = sorted(sheet.merged_cell_ranges, reverse=True)
+    merged: dict[int, tuple[int, object]] = {}
+    rows: Iterator[Sequence[object]] = sheet.iter_rows(preserve_errors=True)
+    for number, cells in enumerate(rows):
+        row: list[object] = [*margin]
+        row += (cell.value if isinstance(cell, CellError) else cell for cell in cells)
+        while merges and merges[-1][0][0] == number:
+            (_, left), (bottom, _) = merges.pop()
+            if left < len(row):
+                merged[left] = bottom, row[left]
+        for place, (bottom, value) in merged.items():
+            if number <= bottom:
+                row[place] = value
+        yield row
 
 
 def _check_archive(data: bytes) -> None:
@@ -53,20 +71,18 @@ def _check_archive(data: bytes) -> None:
             with archive.open(part) as content:
                 xml = content.read(part.file_size)
             if b"sheetData" in xml:
-                check_limit(_span(xml), MAX_WORKBOOK_CELLS, "cells between A1 and a sheet's last")
+                check_limit(_span(xml), MAX_WORKBOOK_CELLS, "cells from A1 to the end of a sheet")
 
 
 def _span(xml: bytes) -> int:
-    """Calamine allocates every cell up to the furthest, and aborts the process if it cannot."""
+    """Calamine allocates every cell up to the furthest, gigabytes for a tiny file."""
     height = 0
     columns = {b"A"}
     for address in _CELL_ADDRESS.finditer(xml):
-        # An empty element is a cell or row with formatting only, which takes no room.
-        if xml[xml.find(b">", address.end()) - 1] != ord("/"):
-            columns.add(address[1])
-            height = max(height, int(address[2]))
+        columns.add(address[1])
+        height = max(height, int(address[2]))
     width = 0
-    for letter in max(columns, key=lambda name: (len(name), name.upper())).upper()[:8]:
+    for letter in max(columns, key=lambda name: (len(name), name)):
         width = width * 26 + letter - ord("A") + 1
     return height * width
 
