@@ -1,0 +1,3 @@
+from asknext.cli import main
+
+main(prog_name="asknext")

@@ -1,0 +1,108 @@
+"""Uploaded tables."""
+
+from collections.abc import Iterator
+from itertools import chain
+
+from flask import Request, Response, url_for
+from marshmallow import Schema, fields
+
+from asknext.api import examples
+from asknext.api.bodies import MIB, body_pieces, pieces
+from asknext.api.call import Call
+from asknext.api.jobs import JOB, JOB_CONTENT
+from asknext.api.resource import WITH_LOCATION, Resource, content, reply
+from asknext.api.shapes import PAGE_QUERY, Moment, page_of
+from asknext.errors import Fault, Refusal
+from asknext.formats.schema import about, load
+from asknext.formats.tables import MAX_BYTES, ColumnSchema, UploadOptionsSchema
+from asknext.jobs.upload import submit_upload, upload_now
+from asknext.store import datasets
+
+MAX_READ_AT_ONCE = 5 * MIB
+MULTIPART = "multipart/form-data"
+
+resource = Resource("datasets", "Labelled rows to build from.")
+
+
+class DatasetSummarySchema(Schema):
+    id = fields.String(required=True)
+    rows = fields.Integer(required=True)
+    sha256 = fields.String(required=True, metadata=about("Of the file as it was sent."))
+    notes = fields.List(fields.String(), required=True, metadata=about("How the file was read."))
+    created_at = Moment(required=True)
+
+
+class DatasetSchema(DatasetSummarySchema):
+    columns = fields.List(fields.Nested(ColumnSchema), attribute="summaries", required=True)
+
+
+DatasetPageSchema = page_of(DatasetSummarySchema)
+DATASET, DATASET_PAGE, OPTIONS = DatasetSchema(), DatasetPageSchema(), UploadOptionsSchema()
+DATASET_CONTENT = content(DatasetSchema, examples.DATASET)
+FILE = {"type": "string", "format": "binary"}
+UPLOAD_BODY = {
+    "content": {
+        MULTIPART: {
+            "schema": {"type": "object", "properties": {"file": FILE}, "required": ["file"]}
+        },
+        "text/csv": {"schema": {"type": "string"}, "example": examples.CSV},
+        "application/octet-stream": {"schema": FILE},
+    }
+}
+
+
+@resource.operation(
+    "POST",
+    "/datasets",
+    {201: DATASET_CONTENT | WITH_LOCATION, 202: JOB_CONTENT | WITH_LOCATION},
+    errors=(429,),
+    body=UPLOAD_BODY,
+    query=OPTIONS,
+)
+def upload_dataset(call: Call) -> Response:
+    """Upload a table
+
+    Send the file as the body or as the multipart field `file`; the format is told from the content.
+    Up to 5 MiB the reply is the dataset. A larger file gets a job to poll.
+    """
+    rest, charset = _file(call.request)
+    options = load(OPTIONS, call.request.args.to_dict() | ({"charset": charset} if charset else {}))
+    head = b""
+    for piece in rest:
+        head += piece
+        if len(head) > MAX_READ_AT_ONCE:
+            job = submit_upload(call.queue, chain([head], rest), options, call.key.id)
+            return reply(JOB, job, 202, url_for("jobs.get_job", job=job["id"]))
+    dataset = upload_now(call.database, head, options, call.key.id)
+    return reply(DATASET, dataset, 201, url_for(".get_dataset", dataset=dataset["id"]))
+
+
+@resource.operation("GET", "/datasets", {200: content(DatasetPageSchema)}, query=PAGE_QUERY)
+def list_datasets(call: Call) -> Response:
+    """List datasets, newest first"""
+    query = call.query(PAGE_QUERY)
+    with call.database.read() as connection:
+        return reply(DATASET_PAGE, datasets.listing(connection, **query))
+
+
+@resource.operation("GET", "/datasets/<dataset>", {200: DATASET_CONTENT}, errors=(404,))
+def get_dataset(call: Call, dataset: str) -> Response:
+    """Describe a dataset's columns"""
+    with call.database.read() as connection:
+        return reply(DATASET, datasets.get(connection, dataset))
+
+
+def _file(request: Request) -> tuple[Iterator[bytes], str | None]:
+    """The file's content, and the charset that its Content-Type names."""
+    if request.mimetype != MULTIPART:
+        return body_pieces(request, MAX_BYTES), request.mimetype_params.get("charset")
+    request.max_content_length = MAX_BYTES + MIB
+    sent = [*request.form, *(name for name, _ in request.files.items(multi=True))]
+    if sent != ["file"] or "file" not in request.files:
+        detail = (
+            "Send one file, in the field `file`, as `curl -F file=@data.csv` does. "
+            "Options go in the query string."
+        )
+        raise Refusal("invalid_request", detail, [Fault(("file",), detail)])
+    file = request.files["file"]
+    return pieces(file.stream, MAX_BYTES), file.mimetype_params.get("charset")

@@ -1,0 +1,73 @@
+"""Every error as RFC 9457 problem+json."""
+
+from http import HTTPStatus
+
+from flask import Flask, Response, request
+from sqlalchemy.exc import OperationalError
+from werkzeug.exceptions import HTTPException, MethodNotAllowed
+
+from asknext.api.bodies import Unreadable, json_reply
+from asknext.errors import Refusal, TooLarge
+from asknext.jobs.failure import Failure
+from asknext.logs import log_failure
+from asknext.store.refusals import Conflict, Gone, NotFound, QueueFull
+
+PROBLEM_JSON = "application/problem+json"
+STATUS_OF = {
+    Unreadable: 400,
+    NotFound: 404,
+    Conflict: 409,
+    Gone: 410,
+    TooLarge: 413,
+    QueueFull: 429,
+    Refusal: 422,
+}
+HEADERS_OF = {
+    401: {"WWW-Authenticate": "Bearer"},
+    429: {"Retry-After": "5"},
+    503: {"Retry-After": "1"},
+}
+
+
+def handle_errors(app: Flask) -> None:
+    app.register_error_handler(Refusal, _refused)
+    app.register_error_handler(HTTPException, _http_error)
+    app.register_error_handler(OperationalError, _database_away)
+    app.register_error_handler(Exception, _fault)
+
+
+def _problem(status: int, failure: Failure) -> Response:
+    head = {"type": "about:blank", "title": HTTPStatus(status).phrase, "status": status}
+    response = json_reply(head | failure._asdict(), PROBLEM_JSON)
+    response.status_code = status
+    response.headers.update(HEADERS_OF.get(status, {}))
+    return response
+
+
+def _refused(refusal: Refusal) -> Response:
+    status = next(status for kind, status in STATUS_OF.items() if isinstance(refusal, kind))
+    return _problem(status, Failure.of(refusal))
+
+
+def _http_error(error: HTTPException) -> Response:
+    status = error.code or 500
+    code = "too_large" if status == 413 else error.name.lower().replace(" ", "_")
+    detail = error.description or error.name
+    if error is request.routing_exception:
+        detail = f"There is no {request.method} at this path. /docs lists every operation."
+    response = _problem(status, Failure(code, detail))
+    if isinstance(error, MethodNotAllowed):
+        response.allow.update(sorted(error.valid_methods or ()))
+    return response
+
+
+def _database_away(error: OperationalError) -> Response:
+    log_failure(f"answering {request.endpoint}", error)
+    detail = "The database is away, busy or full. Try again; the service's log has the cause."
+    return _problem(503, Failure("database_unavailable", detail))
+
+
+def _fault(error: Exception) -> Response:
+    log_failure(f"answering {request.endpoint}", error)
+    detail = "The request hit a fault in asknext. The service's log says where."
+    return _problem(500, Failure("internal_error", detail))

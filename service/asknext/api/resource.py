@@ -1,0 +1,96 @@
+"""One declaration gives an operation its route, its key check and its place in the spec."""
+
+from collections.abc import Callable, Mapping
+from functools import wraps
+from http import HTTPStatus
+from typing import Any
+
+from flask import Response, current_app, request
+from flask_smorest import Blueprint
+from marshmallow import Schema
+
+from asknext.api.bodies import json_reply
+from asknext.api.call import Call, authenticate
+
+View = Callable[..., Response]
+Json = dict[str, Any]
+
+WITH_LOCATION = {
+    "headers": {"Location": {"description": "Where to GET it.", "schema": {"type": "string"}}}
+}
+
+
+def content(schema: type[Schema], example: object = None) -> Json:
+    """A JSON body, for the spec."""
+    shown = {} if example is None else {"example": example}
+    return {"content": {"application/json": {"schema": schema, **shown}}}
+
+
+def reply(schema: Schema, record: object, status: int = 200, location: str = "") -> Response:
+    response = json_reply(schema.dump(record))
+    response.status_code = status
+    if location:
+        response.location = location
+    return response
+
+
+class Resource:
+    def __init__(self, name: str, description: str) -> None:
+        self.blueprint = Blueprint(name, __name__, url_prefix="/v1", description=description)
+
+    def operation(
+        self,
+        method: str,
+        rule: str,
+        replies: Mapping[int, Json],
+        *,
+        errors: tuple[int, ...] = (),
+        body: Json | None = None,
+        query: Schema | None = None,
+        reveals_changes: bool = True,
+    ) -> Callable[[View], View]:
+        """The view takes a Call, then the path's parameters. Its name is the operationId."""
+
+        def register(view: View) -> View:
+            @wraps(view)
+            def guarded(**path: Any) -> Response:
+                database, queue, cache = current_app.extensions["asknext"]
+                # Flask's proxy would look the request up again on every use.
+                actual = request._get_current_object()  # type: ignore[attr-defined]
+                call = Call(database, queue, cache, actual, authenticate(cache, actual))
+                if not reveals_changes:
+                    return view(call, **path)
+                try:
+                    return view(call, **path)
+                finally:
+                    cache.outwait_older_leases()
+
+            described = _describe(view.__name__, replies, errors, body, query)
+            documented = self.blueprint.doc(**described)(guarded)
+            self.blueprint.add_url_rule(rule, view_func=documented, methods=[method])
+            return view
+
+        return register
+
+
+def _describe(
+    name: str,
+    replies: Mapping[int, Json],
+    errors: tuple[int, ...],
+    body: Json | None,
+    query: Schema | None,
+) -> Json:
+    statuses = {401, *errors}
+    described: Json = {"operationId": name}
+    if body is not None:
+        described["requestBody"] = {"required": True} | body
+        statuses |= {400, 413, 422}
+    if query is not None:
+        described["parameters"] = [{"in": "query", "schema": type(query)}]
+        statuses.add(422)
+    responses: dict[int, object] = {
+        status: {"description": HTTPStatus(status).phrase} | shape
+        for status, shape in replies.items()
+    }
+    responses |= {status: f"Error{status}" for status in sorted(statuses)}
+    return described | {"responses": responses}

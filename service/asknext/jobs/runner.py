@@ -1,0 +1,108 @@
+"""One attempt at a job, from the claim to the row that says how it ended."""
+
+import threading
+import time
+from collections.abc import Callable
+from multiprocessing.connection import Connection as Pipe
+
+from sqlalchemy import Connection
+
+from asknext.core.effort import Progress
+from asknext.jobs.build import BUILD, Build
+from asknext.jobs.child import computing
+from asknext.jobs.failure import Failure
+from asknext.jobs.lease import Lease
+from asknext.jobs.task import Product, Task
+from asknext.jobs.upload import UPLOAD, Upload
+from asknext.logs import log, log_failure
+from asknext.settings import Settings
+from asknext.store import blobs, jobs
+from asknext.store.database import Database
+from asknext.store.paging import Record
+
+KINDS: dict[str, Callable[[Connection, Record, bytes], Task]] = {BUILD: Build, UPLOAD: Upload}
+CHECK_EVERY_SECONDS = 0.1
+
+
+class _Stopping(Exception):
+    """The worker is shutting down."""
+
+
+class Runner:
+    def __init__(self, database: Database, settings: Settings) -> None:
+        self.database = database
+        self.settings = settings
+        self.stopping = threading.Event()
+
+    def run(self, job_id: str) -> None:
+        """Never raises. If the database fails, the lease runs out and a sweep retries the job."""
+        try:
+            with self.database.write() as connection:
+                job = jobs.claim(connection, job_id, self.settings.lease_seconds)
+            if job is not None:
+                log.info("Job %s (%s) %s", job_id, job["kind"], self._attempt(job))
+        except Exception as error:
+            log_failure(f"running job {job_id}", error)
+
+    def retry(self, attempt: jobs.Attempt) -> None:
+        """For an attempt whose process vanished."""
+        with self.database.write() as connection:
+            if attempt.number < self.settings.max_attempts:
+                jobs.requeue(connection, attempt, counted=True)
+            else:
+                detail = (
+                    f"The job's process died on each of {attempt.number} attempts. The usual cause "
+                    "is too little memory: check ASKNEXT_JOB_MEMORY and the worker's log."
+                )
+                jobs.fail(connection, attempt, Failure("too_many_attempts", detail)._asdict())
+
+    def _attempt(self, job: Record) -> str:
+        """Says for the log how it ended."""
+        attempt = jobs.Attempt(job["id"], job["attempts"])
+        try:
+            with Lease(self.database, attempt, self.settings.lease_seconds) as lease:
+                return self._carry_out(job, attempt, lease)
+        except jobs.Superseded:
+            return "was cancelled or taken over"
+        except _Stopping:
+            with self.database.write() as connection:
+                jobs.requeue(connection, attempt, counted=False)
+            return "was handed back"
+        except (EOFError, OSError):
+            self.retry(attempt)
+            return "lost its process"
+
+    def _carry_out(self, job: Record, attempt: jobs.Attempt, lease: Lease) -> str:
+        started = time.monotonic()
+        with self.database.read() as connection:
+            data = blobs.read(connection, job["blob_id"])
+            if data is None:
+                raise jobs.Superseded
+            task = KINDS[job["kind"]](connection, job, data)
+        with computing(task, self.settings, started) as pipe:
+            outcome = self._await(pipe, lease, started, task.most_seconds)
+            if isinstance(outcome, Failure):
+                with self.database.write() as connection:
+                    jobs.fail(connection, attempt, outcome._asdict())
+                return f"failed: {outcome.code}"
+            with blobs.storing(self.database, [outcome.blob]) as (connection, blob_id):
+                jobs.renew(connection, attempt, self.settings.lease_seconds, outcome.progress)
+                jobs.succeed(connection, attempt, task.record(connection, outcome.facts, blob_id))
+            return f"succeeded in {time.monotonic() - started:.2f} s"
+
+    def _await(self, pipe: Pipe, lease: Lease, started: float, seconds: float) -> Product | Failure:
+        while time.monotonic() < started + seconds:
+            if lease.lost:
+                raise jobs.Superseded
+            if self.stopping.is_set():
+                raise _Stopping
+            if pipe.poll(CHECK_EVERY_SECONDS):
+                message: Progress | Product | Failure = pipe.recv()
+                if not isinstance(message, Progress):
+                    return message
+                lease.progress = message
+        return Failure(
+            "timed_out",
+            f"The job was stopped after {seconds:,.0f} s, far past its time limit. "
+            "Use fewer features or rows, or give a build a longer `time_limit`.",
+        )

@@ -1,0 +1,47 @@
+"""The worker: runs jobs, and puts back those whose worker or message was lost."""
+
+from collections.abc import Callable
+
+from asknext.jobs.child import warm_fork_server
+from asknext.jobs.queue import Queue
+from asknext.jobs.runner import Runner
+from asknext.logs import log, log_failure
+from asknext.signals import StopSignal
+from asknext.store import blobs, jobs
+
+SWEEP_EVERY_SECONDS = 1
+
+
+def work(queue: Queue, on_ready: Callable[[], None]) -> None:
+    """Runs until SIGINT or SIGTERM, and then hands its running jobs back."""
+    stop = StopSignal()
+    runner = Runner(queue.database, queue.settings)
+    # A child runs the `asknext` script again, so what that imports is loaded beforehand too.
+    with warm_fork_server([Runner.__module__, "asknext.cli"]):
+        consumer = queue.consumer(runner.run)
+        consumer.start()
+        stop.listen()  # Huey has just put in handlers of its own.
+        on_ready()
+        try:
+            while not stop.wait(0):
+                sweep(queue, runner)
+                stop.wait(SWEEP_EVERY_SECONDS)
+        finally:
+            consumer.stop_flag.set()
+            runner.stopping.set()
+            consumer.stop(graceful=True)
+
+
+def sweep(queue: Queue, runner: Runner) -> None:
+    try:
+        with queue.database.read() as connection:
+            expired, abandoned = jobs.expired(connection), blobs.abandoned(connection)
+        for attempt in expired:
+            log.warning("Job %s lost its worker", attempt.job_id)
+            runner.retry(attempt)
+        queue.resend_lost()
+        for blob_id in abandoned:
+            with queue.database.write() as connection:
+                blobs.remove(connection, blob_id)
+    except Exception as error:
+        log_failure("sweeping for lost jobs", error)

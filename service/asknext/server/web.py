@@ -1,0 +1,63 @@
+"""The port, and gunicorn serving on it."""
+
+import os
+import socket
+from collections.abc import Callable
+from typing import Any
+
+from flask import Flask
+from gunicorn.app.base import BaseApplication
+
+from asknext.errors import Refusal
+from asknext.settings import Settings
+
+GRACEFUL_SECONDS = 10
+
+
+def reserve_port(settings: Settings) -> socket.socket:
+    """Bound but not yet listening, so that callers are refused, not kept waiting, until then."""
+    listener = socket.socket(socket.AF_INET6 if ":" in settings.host else socket.AF_INET)
+    listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+    try:
+        listener.bind((settings.host, settings.port))
+    except OSError as error:
+        listener.close()
+        raise Refusal(
+            "bad_address",
+            f"Cannot listen on {settings.host} port {settings.port}: {error.strerror}. "
+            "Choose another with --port or --host, or set ASKNEXT_PORT.",
+        ) from None
+    return listener
+
+
+def address_of(listener: socket.socket) -> str:
+    host, port, *_ = listener.getsockname()
+    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+
+
+class Gunicorn(BaseApplication):  # type: ignore[misc]
+    def __init__(
+        self, app: Flask, settings: Settings, listener: socket.socket, on_ready: Callable[[], None]
+    ) -> None:
+        self._app = app
+        self._options: dict[str, Any] = {
+            # gunicorn closes the descriptor that it is given.
+            "bind": f"fd://{os.dup(listener.fileno())}",
+            "worker_class": "gthread",
+            "workers": settings.workers,
+            "threads": settings.threads,
+            "graceful_timeout": GRACEFUL_SECONDS,
+            # Longer than the idle time of common proxies and clients, so that they close first.
+            "keepalive": 75,
+            "loglevel": "warning",
+            "control_socket_disable": True,
+            "when_ready": lambda _: on_ready(),
+        }
+        super().__init__()
+
+    def load_config(self) -> None:
+        for name, value in self._options.items():
+            self.cfg.set(name, value)
+
+    def load(self) -> Flask:
+        return self._app

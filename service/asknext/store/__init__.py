@@ -1,0 +1,1 @@
+"""The SQL registry, on SQLite or PostgreSQL."""

@@ -1,0 +1,149 @@
+"""The job row is the truth about a job: the queue only says which row to look at.
+
+Every change by a worker is conditional on its attempt still being the current one, so a worker
+that was cancelled or presumed dead can change nothing.
+"""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from sqlalchemy import ColumnElement, Connection, func, insert, select, update
+
+from asknext.core.effort import Progress
+from asknext.store import blobs
+from asknext.store.database import Now
+from asknext.store.paging import Page, Record, Window, page
+from asknext.store.refusals import Conflict, NotFound, QueueFull
+from asknext.store.tables import jobs, keys, new_id
+
+STATUSES = QUEUED, RUNNING, SUCCEEDED, FAILED, CANCELLED = (
+    "queued",
+    "running",
+    "succeeded",
+    "failed",
+    "cancelled",
+)
+WAITING = Progress("queued", 0.0, None, None)
+STARTING = Progress("starting", 0.0, None, None)
+
+
+class NewJob(NamedTuple):
+    kind: str
+    key_id: str
+    options: dict[str, Any]
+    model: str | None = None
+
+
+class Attempt(NamedTuple):
+    job_id: str
+    number: int
+
+
+class Superseded(Exception):
+    """The job was cancelled, or given to another worker."""
+
+
+def add(connection: Connection, job: NewJob, blob_id: str, max_queued: int) -> Record:
+    # The lock on the key makes simultaneous submissions count each other.
+    its_key = select(keys.c.id).where(keys.c.id == job.key_id)
+    connection.execute(its_key.with_for_update(key_share=True))
+    waiting = select(func.count()).where(jobs.c.status == QUEUED, jobs.c.key_id == job.key_id)
+    if connection.execute(waiting).scalar_one() >= max_queued:
+        raise QueueFull(
+            "queue_full",
+            f"This key already has {max_queued:,} jobs queued. Wait for some, or cancel some.",
+        )
+    values = {"id": new_id(), "status": QUEUED, "progress": WAITING._asdict(), "blob_id": blob_id}
+    return connection.execute(insert(jobs).returning(jobs), values | job._asdict()).one()._asdict()
+
+
+def get(connection: Connection, job_id: str, kind: str | None = None) -> Record:
+    row = connection.execute(select(jobs).where(jobs.c.id == job_id)).first()
+    if row is None or kind not in (None, row.kind):
+        noun = kind or "job"
+        detail = f"There is no {noun} {job_id!r}. Use the id that its submission returned."
+        raise NotFound(f"{noun}_not_found", detail)
+    return row._asdict()
+
+
+def listing(connection: Connection, window: Window, **equal_to: str) -> Page:
+    query = select(jobs).filter_by(**equal_to)
+    return page(connection, query, jobs.c.serial, window, newest_first=True)
+
+
+def cancel(connection: Connection, job_id: str, kind: str | None = None) -> Record:
+    """Its worker, if it has one, finds out when it next renews the lease."""
+    get(connection, job_id, kind)
+    _end(connection, (jobs.c.id == job_id) & jobs.c.status.in_([QUEUED, RUNNING]), CANCELLED)
+    job = get(connection, job_id)
+    if job["status"] != CANCELLED:
+        detail = f"This {job['kind']} has already {job['status']}, so there is nothing to cancel."
+        raise Conflict("already_finished", detail)
+    return job
+
+
+def claim(connection: Connection, job_id: str, lease_seconds: float) -> Record | None:
+    """None if the job is not waiting: a message can come twice, or after a cancellation."""
+    claiming = (
+        update(jobs)
+        .where(jobs.c.id == job_id, jobs.c.status == QUEUED)
+        .values(
+            status=RUNNING,
+            attempts=jobs.c.attempts + 1,
+            started_at=Now(),
+            lease_until=Now() + lease_seconds,
+            progress=STARTING._asdict(),
+        )
+    )
+    row = connection.execute(claiming.returning(jobs)).first()
+    return row._asdict() if row else None
+
+
+def renew(connection: Connection, attempt: Attempt, seconds: float, progress: Progress) -> None:
+    """Raises Superseded. Otherwise the job is this attempt's for the rest of the transaction."""
+    renewal = update(jobs).where(_is_current(attempt))
+    renewal = renewal.values(lease_until=Now() + seconds, progress=progress._asdict())
+    if not connection.execute(renewal).rowcount:
+        raise Superseded
+
+
+def succeed(connection: Connection, attempt: Attempt, result: Mapping[str, Any]) -> None:
+    _end(connection, _is_current(attempt), SUCCEEDED, result=result)
+
+
+def fail(connection: Connection, attempt: Attempt, error: Mapping[str, Any]) -> None:
+    _end(connection, _is_current(attempt), FAILED, error=error)
+
+
+def requeue(connection: Connection, attempt: Attempt, *, counted: bool) -> None:
+    attempts = attempt.number if counted else attempt.number - 1
+    requeuing = update(jobs).where(_is_current(attempt))
+    connection.execute(
+        requeuing.values(
+            status=QUEUED, attempts=attempts, lease_until=None, progress=WAITING._asdict()
+        )
+    )
+
+
+def expired(connection: Connection) -> list[Attempt]:
+    query = select(jobs.c.id, jobs.c.attempts)
+    query = query.where(jobs.c.status == RUNNING, jobs.c.lease_until < Now())
+    return [Attempt(*row) for row in connection.execute(query)]
+
+
+def queued(connection: Connection) -> list[str]:
+    query = select(jobs.c.id).where(jobs.c.status == QUEUED).order_by(jobs.c.serial)
+    return list(connection.scalars(query))
+
+
+def _is_current(attempt: Attempt) -> ColumnElement[bool]:
+    is_its_job = jobs.c.id == attempt.job_id
+    return is_its_job & (jobs.c.status == RUNNING) & (jobs.c.attempts == attempt.number)
+
+
+def _end(connection: Connection, which: ColumnElement[bool], status: str, **values: Any) -> None:
+    ending = update(jobs).where(which)
+    ending = ending.values(status=status, finished_at=Now(), lease_until=None, **values)
+    blob_id = connection.scalar(ending.returning(jobs.c.blob_id))
+    if blob_id is not None:
+        blobs.remove(connection, blob_id)

@@ -1,0 +1,46 @@
+"""Models: a name, a counter of versions, and aliases."""
+
+from sqlalchemy import Connection, select
+from sqlalchemy.dialects import postgresql, sqlite
+
+from asknext.store.paging import Page, Record, Window, page
+from asknext.store.refusals import NotFound
+from asknext.store.tables import aliases, models
+
+
+def create_if_new(connection: Connection, name: str) -> None:
+    insert = sqlite.insert if connection.dialect.name == "sqlite" else postgresql.insert
+    connection.execute(insert(models).values(name=name).on_conflict_do_nothing())
+
+
+def last_number(connection: Connection, name: str, *, lock: bool = False) -> int:
+    """With `lock`, other changes to the model wait until this transaction ends."""
+    query = select(models.c.last_number).where(models.c.name == name)
+    number: int | None = connection.scalar(query.with_for_update(key_share=True) if lock else query)
+    if number is None:
+        raise _not_found(name)
+    return number
+
+
+def get(connection: Connection, name: str) -> Record:
+    row = connection.execute(select(models).where(models.c.name == name)).first()
+    if row is None:
+        raise _not_found(name)
+    return _with_aliases(connection, [row._asdict()])[0]
+
+
+def listing(connection: Connection, window: Window) -> Page:
+    found = page(connection, select(models), models.c.serial, window)
+    return Page(_with_aliases(connection, found.items), found.next)
+
+
+def _with_aliases(connection: Connection, records: list[Record]) -> list[Record]:
+    by_name = {record["name"]: {**record, "aliases": {}} for record in records}
+    rows = connection.execute(select(aliases).where(aliases.c.model.in_(by_name)))
+    for model, alias, number in sorted(rows):
+        by_name[model]["aliases"][alias] = number
+    return list(by_name.values())
+
+
+def _not_found(name: str) -> NotFound:
+    return NotFound("model_not_found", f"There is no model {name!r}. GET /v1/models lists them.")
