@@ -13,7 +13,7 @@ from asknext.jobs.queue import Queue
 class _Segment(BaseConverter):
     """No stored name holds a NUL, and PostgreSQL raises when asked to look for one."""
 
-    regex = r"[^/\x00]{1,200}"
+    regex = r"[^/\x00]+"
     part_isolating = True
 
 

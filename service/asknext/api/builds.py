@@ -7,11 +7,11 @@ from asknext.api import examples
 from asknext.api.bodies import MAX_BUILD_BYTES, json_reply, read_json
 from asknext.api.call import Call
 from asknext.api.jobs import JobStateSchema
-from asknext.api.resource import WITH_LOCATION, Json, Resource, content, reply
+from asknext.api.resource import WITH_LOCATION, Resource, content, reply
 from asknext.api.shapes import PageQuerySchema, check_name, page_of
 from asknext.formats.builds import BuildRequestSchema, check_build
 from asknext.formats.methods import MethodListSchema, describe_methods
-from asknext.formats.schema import Slug, about
+from asknext.formats.schema import Json, Slug, about
 from asknext.jobs.build import BUILD, submit_build
 from asknext.store import datasets, jobs
 

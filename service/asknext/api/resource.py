@@ -11,9 +11,9 @@ from marshmallow import Schema
 
 from asknext.api.bodies import json_reply
 from asknext.api.call import Call, authenticate
+from asknext.formats.schema import Json
 
 View = Callable[..., Response]
-Json = dict[str, Any]
 
 WITH_LOCATION = {
     "headers": {"Location": {"description": "Where to GET it.", "schema": {"type": "string"}}}

@@ -86,7 +86,8 @@ class Runner:
                     jobs.fail(connection, attempt, outcome._asdict())
                 return f"failed: {outcome.code}"
             with blobs.storing(self.database, [outcome.blob]) as (connection, blob_id):
-                jobs.renew(connection, attempt, self.settings.lease_seconds, outcome.progress)
+                done = outcome.progress._asdict()
+                jobs.renew(connection, attempt, self.settings.lease_seconds, done)
                 jobs.succeed(connection, attempt, task.record(connection, outcome.facts, blob_id))
             return f"succeeded in {time.monotonic() - started:.2f} s"
 
@@ -100,7 +101,7 @@ class Runner:
                 message: Progress | Product | Failure = pipe.recv()
                 if not isinstance(message, Progress):
                     return message
-                lease.progress = message
+                lease.progress = message._asdict()
         return Failure(
             "timed_out",
             f"The job was stopped after {seconds:,.0f} s, far past its time limit. "

@@ -4,12 +4,10 @@ Every change by a worker is conditional on its attempt still being the current o
 that was cancelled or presumed dead can change nothing.
 """
 
-from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from sqlalchemy import ColumnElement, Connection, func, insert, select, update
 
-from asknext.core.effort import Progress
 from asknext.store import blobs
 from asknext.store.database import Now
 from asknext.store.paging import Page, Record, Window, page
@@ -23,8 +21,8 @@ STATUSES = QUEUED, RUNNING, SUCCEEDED, FAILED, CANCELLED = (
     "failed",
     "cancelled",
 )
-WAITING = Progress("queued", 0.0, None, None)
-STARTING = Progress("starting", 0.0, None, None)
+WAITING: Record = {"stage": "queued", "fraction": 0.0, "best_cost": None, "lower_bound": None}
+STARTING = WAITING | {"stage": "starting"}
 
 
 class NewJob(NamedTuple):
@@ -53,7 +51,7 @@ def add(connection: Connection, job: NewJob, blob_id: str, max_queued: int) -> R
             "queue_full",
             f"This key already has {max_queued:,} jobs queued. Wait for some, or cancel some.",
         )
-    values = {"id": new_id(), "status": QUEUED, "progress": WAITING._asdict(), "blob_id": blob_id}
+    values = {"id": new_id(), "status": QUEUED, "progress": WAITING, "blob_id": blob_id}
     return connection.execute(insert(jobs).returning(jobs), values | job._asdict()).one()._asdict()
 
 
@@ -92,26 +90,26 @@ def claim(connection: Connection, job_id: str, lease_seconds: float) -> Record |
             attempts=jobs.c.attempts + 1,
             started_at=Now(),
             lease_until=Now() + lease_seconds,
-            progress=STARTING._asdict(),
+            progress=STARTING,
         )
     )
     row = connection.execute(claiming.returning(jobs)).first()
     return row._asdict() if row else None
 
 
-def renew(connection: Connection, attempt: Attempt, seconds: float, progress: Progress) -> None:
+def renew(connection: Connection, attempt: Attempt, seconds: float, progress: Record) -> None:
     """Raises Superseded. Otherwise the job is this attempt's for the rest of the transaction."""
     renewal = update(jobs).where(_is_current(attempt))
-    renewal = renewal.values(lease_until=Now() + seconds, progress=progress._asdict())
+    renewal = renewal.values(lease_until=Now() + seconds, progress=progress)
     if not connection.execute(renewal).rowcount:
         raise Superseded
 
 
-def succeed(connection: Connection, attempt: Attempt, result: Mapping[str, Any]) -> None:
+def succeed(connection: Connection, attempt: Attempt, result: Record) -> None:
     _end(connection, _is_current(attempt), SUCCEEDED, result=result)
 
 
-def fail(connection: Connection, attempt: Attempt, error: Mapping[str, Any]) -> None:
+def fail(connection: Connection, attempt: Attempt, error: Record) -> None:
     _end(connection, _is_current(attempt), FAILED, error=error)
 
 
@@ -119,9 +117,7 @@ def requeue(connection: Connection, attempt: Attempt, *, counted: bool) -> None:
     attempts = attempt.number if counted else attempt.number - 1
     requeuing = update(jobs).where(_is_current(attempt))
     connection.execute(
-        requeuing.values(
-            status=QUEUED, attempts=attempts, lease_until=None, progress=WAITING._asdict()
-        )
+        requeuing.values(status=QUEUED, attempts=attempts, lease_until=None, progress=WAITING)
     )
 
 

@@ -1,0 +1,20 @@
+FROM python:3.13-slim
+
+WORKDIR /src
+COPY pyproject.toml requirements.lock README.md ./
+COPY migrations migrations
+COPY service service
+RUN pip install --no-cache-dir -c requirements.lock . \
+    && useradd --create-home --uid 1000 asknext \
+    && install -d -o asknext -m 0700 /data
+
+USER asknext
+WORKDIR /data
+ENV ASKNEXT_DATA_DIR=/data ASKNEXT_HOST=0.0.0.0
+# Compiles the kernels into the user's cache. Another kind of CPU compiles them again at start.
+RUN python -c "import asknext.formats.versions"
+
+VOLUME /data
+EXPOSE 8000
+ENTRYPOINT ["asknext"]
+CMD ["serve"]

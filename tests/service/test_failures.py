@@ -1,0 +1,87 @@
+import signal
+import sys
+
+import pytest
+
+from tests.client import eventually, glucose_csv, noisy_tests
+
+pytestmark = pytest.mark.service
+
+
+def start_long_build(api, seconds=60):
+    build = api.submit("long", problem=noisy_tests(60, classes=8), method={"time_limit": seconds})
+
+    def computing():
+        return api.fetch(f"/v1/builds/{build}")["progress"]["stage"] not in ("queued", "starting")
+
+    eventually(computing)
+    return build
+
+
+@pytest.mark.parametrize("how", ["ctrl-c", "term", "term to all"])
+def test_stopping_leaves_no_process_and_hands_the_build_back(start, how):
+    service = start("serve")
+    build = start_long_build(service.client())
+    if how == "term":
+        service.process.terminate()
+    else:
+        service.signal_all(signal.SIGINT if how == "ctrl-c" else signal.SIGTERM)
+    assert service.process.wait(30) == 0
+    assert service.processes() == []
+    assert "Traceback" not in service.log.read_text()
+    job = start("serve", "--no-worker").client().fetch(f"/v1/builds/{build}")
+    assert (job["status"], job["attempts"]) == ("queued", 0)
+
+
+def test_killing_the_supervisor_leaves_no_process(start):
+    service = start("serve")
+    start_long_build(service.client())
+    service.process.kill()
+    eventually(lambda: not service.processes(), 30)
+
+
+def test_killing_everything_loses_nothing(start):
+    service = start("serve", job_slots=1)
+    api = service.client()
+    api.build(), api.build()
+    interrupted = start_long_build(api, seconds=4)
+    waiting = [api.submit() for _ in range(5)]
+    service.kill()
+
+    api = start("serve").client()
+    assert sorted(api.wait(build)["version"] for build in waiting) == [3, 4, 5, 6, 7]
+    redone = api.wait(interrupted)
+    assert (redone["version"], redone["attempts"]) == (1, 2)
+    for version in range(1, 8):
+        assert api.classify(version=version, answers={"rash": "yes"}).json()["decision"] == "sick"
+
+
+def test_a_killed_worker_is_replaced_and_its_children_end(start):
+    service = start("serve")
+    api = service.client()
+    start_long_build(api)
+    [tracker] = [p for p in service.processes() if "resource_tracker" in " ".join(p.cmdline())]
+    worker = tracker.parent()
+    orphans = set(worker.children(recursive=True))
+    worker.kill()
+    assert api.build() == 1
+    eventually(lambda: not orphans & set(service.processes()), 30)
+
+
+def test_a_long_build_blocks_no_small_one_and_can_be_cancelled(start):
+    service = start("serve")
+    api = service.client()
+    build = start_long_build(api)
+    assert api.build() == 1
+    assert api.post(f"/v1/builds/{build}/cancel").json()["status"] == "cancelled"
+    service.said(f"{build} .* was cancelled")
+    assert api.fetch("/v1/models/long/versions")["items"] == []
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces the limit")
+def test_a_job_past_the_memory_limit_fails_alone(start):
+    api = start("serve", job_memory="200MiB").client()
+    upload = api.post("/v1/datasets", content=glucose_csv(4_500_000)).json()
+    error = api.wait(upload["id"], "jobs")["error"]
+    assert "ASKNEXT_JOB_MEMORY" in error["detail"]
+    assert api.build() == 1

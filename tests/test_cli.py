@@ -1,0 +1,49 @@
+import socket
+import subprocess
+import sys
+
+import pytest
+from click.testing import CliRunner
+
+from asknext.cli import main
+
+
+def run(settings, *arguments, **environment):
+    return CliRunner().invoke(main, [*arguments, "--data-dir", settings.data_dir], env=environment)
+
+
+def test_help_does_not_load_numba():
+    command = [sys.executable, "-X", "importtime", "-m", "asknext", "serve", "--help"]
+    done = subprocess.run(command, capture_output=True, text=True, check=True)
+    assert "--no-worker" in done.stdout
+    assert "click" in done.stderr
+    assert "numba" not in done.stderr
+
+
+def test_a_taken_port_is_named(settings):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        port = str(taken.getsockname()[1])
+        result = run(settings, "serve", "--port", port)
+    assert result.exit_code == 1
+    assert f"port {port}: Address already in use" in result.output
+
+
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [
+        ("ASKNEXT_JOB_SLOTS", "secret"),
+        ("ASKNEXT_ADMIN_KEY", "a secret"),
+        ("ASKNEXT_DATABASE_URL", "secret"),
+        ("ASKNEXT_DATABASE_URL", "mysql://user:secret@127.0.0.1/name"),
+    ],
+)
+def test_a_bad_setting_is_named_but_not_repeated(settings, name, value):
+    result = run(settings, "migrate", **{name: value})
+    assert result.exit_code == 1
+    assert name in result.output
+    assert "secret" not in result.output
+
+
+def test_a_file_that_is_no_database_gets_a_message(settings):
+    settings.data_file("asknext.db").write_text("not a database, though long enough to be one")
+    assert "Cannot use the database" in run(settings, "migrate").output
