@@ -1,0 +1,129 @@
+"""The likelihoods of categorical features, alone or linked by `parents`."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from graphlib import TopologicalSorter
+from typing import NamedTuple
+
+import numpy as np
+
+from asknext.errors import TooLarge
+from asknext.kernels.jit import Floats, FloatTable, Ints
+
+MAX_FACTOR_CELLS = 100_000_000
+
+
+class Factor(NamedTuple):
+    features: tuple[int, ...]
+    table: Floats  # [class, an outcome of each feature]
+
+
+def log(chances: Floats) -> Floats:
+    with np.errstate(divide="ignore"):
+        return np.log(chances)
+
+
+def draw(chances: FloatTable, rng: np.random.Generator) -> Ints:
+    """One outcome for each row of probabilities."""
+    below = np.cumsum(chances, axis=1)
+    outcomes: Ints = (below <= rng.random((len(below), 1)) * below[:, -1:]).sum(axis=1)
+    return outcomes
+
+
+@dataclass(frozen=True, eq=False)
+class Categorical:
+    features: tuple[int, ...]
+    table: FloatTable  # [class, outcome]
+
+    @cached_property
+    def _log_table(self) -> FloatTable:
+        return log(self.table.T.copy())
+
+    def log_likelihood(self, values: FloatTable) -> FloatTable:
+        return self._log_table[values[:, self.features[0]].astype(np.int64)]
+
+    def joint(self, wanted: Sequence[int], cuts: Mapping[int, Floats], values: Floats) -> Floats:
+        return self.table
+
+    def sample(self, labels: Ints, rng: np.random.Generator, values: FloatTable) -> None:
+        values[:, self.features[0]] = draw(self.table[labels], rng)
+
+
+@dataclass(frozen=True, eq=False)
+class Network:
+    """Features that depend on each other. What is unknown is summed out one feature at a time."""
+
+    conditionals: dict[int, Factor]  # over a feature's parents, then the feature itself
+
+    @cached_property
+    def features(self) -> tuple[int, ...]:
+        return tuple(self.conditionals)
+
+    def log_likelihood(self, values: FloatTable) -> FloatTable:
+        if np.isnan(values[0, self.features]).any():
+            return np.array([self._marginal((), row)[1] for row in values])
+        return np.sum(
+            [
+                log(table[:, *values[:, scope].astype(np.int64).T]).T
+                for scope, table in self.conditionals.values()
+            ],
+            axis=0,
+        )
+
+    def joint(self, wanted: Sequence[int], cuts: Mapping[int, Floats], values: Floats) -> Floats:
+        return self._marginal(tuple(wanted), values)[0]
+
+    def sample(self, labels: Ints, rng: np.random.Generator, values: FloatTable) -> None:
+        parents = {feature: factor.features[:-1] for feature, factor in self.conditionals.items()}
+        for feature in TopologicalSorter(parents).static_order():
+            given = values[:, parents[feature]].astype(np.int64).T
+            values[:, feature] = draw(self.conditionals[feature].table[labels, *given], rng)
+
+    def _marginal(self, wanted: tuple[int, ...], values: Floats) -> tuple[Floats, Floats]:
+        """P(wanted | class, known values), and log P(known values | class)."""
+        factors = [_observe(factor, values) for factor in self.conditionals.values()]
+        log_scale = np.zeros(len(factors[0].table))
+        hidden = [f for f in self.features if np.isnan(values[f]) and f not in wanted]
+        while hidden:
+            neighbours: dict[int, set[int]] = {feature: set() for feature in hidden}
+            for factor in factors:
+                for feature in neighbours.keys() & factor.features:
+                    neighbours[feature].update(factor.features)
+            feature = min(hidden, key=lambda candidate: len(neighbours[candidate]))
+            hidden.remove(feature)
+            touching = [factor for factor in factors if feature in factor.features]
+            factors = [factor for factor in factors if feature not in factor.features]
+            factors.append(_multiply(touching, tuple(neighbours[feature] - {feature}), log_scale))
+        return _multiply(factors, wanted, log_scale).table, log_scale
+
+
+def _observe(factor: Factor, values: Floats) -> Factor:
+    picks = [slice(None) if np.isnan(values[f]) else int(values[f]) for f in factor.features]
+    return Factor(tuple(f for f in factor.features if np.isnan(values[f])), factor.table[:, *picks])
+
+
+def _multiply(factors: Sequence[Factor], kept: tuple[int, ...], log_scale: Floats) -> Factor:
+    """The product, summed down to `kept`. Each class's total moves into `log_scale`."""
+    widths = {
+        f: width
+        for scope, table in factors
+        for f, width in zip(scope, table.shape[1:], strict=True)
+    }
+    if math.prod(widths.values()) * len(log_scale) > MAX_FACTOR_CELLS:
+        raise TooLarge(
+            f"The `parents` tie {len(widths)} features together in a table of more than "
+            f"{MAX_FACTOR_CELLS:,} cells. Remove some of the links."
+        )
+    axis = {feature: place for place, feature in enumerate(widths, start=1)}
+    product, axes = np.ones(len(log_scale)), [0]
+    for scope, table in factors:
+        own = [0, *(axis[feature] for feature in scope)]
+        both = list(dict.fromkeys(axes + own))
+        product, axes = np.einsum(product, axes, table, own, both), both
+        # Rescaling at every step keeps hundreds of small factors from underflowing.
+        total = product.sum(axis=tuple(range(1, product.ndim)), keepdims=True)
+        product /= np.where(total > 0, total, 1)
+        log_scale += log(total.ravel())
+    return Factor(kept, np.einsum(product, axes, [0, *(axis[feature] for feature in kept)]))

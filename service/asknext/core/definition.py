@@ -1,0 +1,139 @@
+"""A population given by priors and likelihoods."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Protocol
+
+import numpy as np
+
+from asknext.core.categorical import log
+from asknext.core.numeric import Correlated, Numeric
+from asknext.core.rows import Rows
+from asknext.kernels.costs import offsets, pack_lists
+from asknext.kernels.jit import Flags, Floats, FloatTable, Ints
+from asknext.kernels.lattices import Lattices
+from asknext.kernels.sample import informative_ends
+
+_FINE_CELLS = 2048
+_TAIL_LEVELS = np.array([0, 1e-7, 1e-6, 1e-5, 1e-4, 1e-3])
+
+
+class Block(Protocol):
+    """Features that depend on each other, and on no others, given the class.
+
+    `values` holds every feature of the problem, with NaN where one is unknown.
+    """
+
+    @property
+    def features(self) -> tuple[int, ...]: ...
+
+    def log_likelihood(self, values: FloatTable) -> FloatTable:
+        """[row, class], for rows that all know the same features, at least one of them here."""
+
+    def joint(self, wanted: Sequence[int], cuts: Mapping[int, Floats], values: Floats) -> Floats:
+        """P(an outcome or interval of each wanted feature | class, values), class first."""
+
+    def sample(self, labels: Ints, rng: np.random.Generator, values: FloatTable) -> None:
+        """Fill in the block's columns for rows of these classes."""
+
+
+@dataclass(frozen=True, eq=False)
+class Definition:
+    priors: Floats
+    blocks: tuple[Block, ...]
+
+    @cached_property
+    def block_of(self) -> Ints:
+        places = {f: place for place, block in enumerate(self.blocks) for f in block.features}
+        return np.array([places[feature] for feature in range(len(places))], dtype=np.int64)
+
+    @cached_property
+    def dependent(self) -> Flags:
+        """Which features share their block."""
+        return np.bincount(self.block_of)[self.block_of] > 1
+
+    @property
+    def has_correlations(self) -> bool:
+        return any(isinstance(block, Correlated) for block in self.blocks)
+
+    def nothing_known(self) -> Floats:
+        return np.full(len(self.block_of), np.nan)
+
+    def posteriors(self, values: FloatTable, priors: Floats | None = None) -> FloatTable:
+        """P(class | values) for rows that know the same features; zeros if no class gives them."""
+        logs = np.tile(log(self.priors if priors is None else priors), (len(values), 1))
+        for place in dict.fromkeys(self.block_of[~np.isnan(values[0])].tolist()):
+            logs += self.blocks[place].log_likelihood(values)
+        masses = np.exp(logs - logs.max(axis=1, keepdims=True, initial=-1e300))
+        return np.asarray(masses / np.maximum(masses.sum(axis=1, keepdims=True), 1))
+
+    def conflict(self, values: Floats, priors: Floats | None) -> list[int]:
+        """Of values that no class gives, a set that stays so but has none to spare."""
+        values = values.copy()
+        for feature in np.flatnonzero(~np.isnan(values)):
+            value, values[feature] = values[feature], np.nan
+            if self.posteriors(values[None], priors).any():
+                values[feature] = value
+        return [int(feature) for feature in np.flatnonzero(~np.isnan(values))]
+
+    def sample(self, count: int, rng: np.random.Generator) -> Rows:
+        labels = rng.choice(len(self.priors), count, p=self.priors)
+        values = np.empty((count, len(self.block_of)), order="F")
+        for block in self.blocks:
+            block.sample(labels, rng, values)
+        return Rows(np.ascontiguousarray(values), labels, np.ones(count))
+
+    def cuts(self, feature: int, intervals: int) -> Floats:
+        """Thresholds that make at most so many intervals of a numeric feature."""
+        block = self.blocks[self.block_of[feature]]
+        alone = block.marginal(feature) if isinstance(block, Correlated) else block
+        assert isinstance(alone, Numeric)
+        classes = len(self.priors)
+        steps = np.linspace(0, 1, max(_FINE_CELLS // classes, 4))
+        levels = np.concatenate([_TAIL_LEVELS, 1 - _TAIL_LEVELS, steps])
+        fine = np.unique(alone.quantile(levels[:, None], np.arange(classes)))
+        fine = fine[np.abs(fine) < 1e300]
+        fine = fine[:: 1 + len(fine) // (2 * _FINE_CELLS)]
+        # Rare classes count for more than their priors, since missing them is often dear.
+        weights = (self.priors + 1 / classes) / 2
+        cells = alone.joint([feature], {feature: fine}, self.nothing_known()).T * weights
+        if isinstance(block, Correlated):
+            # What it tells may lie in the correlation alone, so spread the cuts evenly.
+            even = np.searchsorted(cells.sum(axis=1).cumsum(), np.arange(1, intervals) / intervals)
+            return np.unique(fine[np.minimum(even, len(fine) - 1)])
+        return np.asarray(fine[informative_ends(cells, intervals)])
+
+    def lattices(self, wanted: Flags, cuts: Mapping[int, Floats], values: Floats) -> Lattices:
+        """Tables over the wanted features, given known values of others."""
+        ones = np.ones((len(self.priors), 1))
+        tables: list[tuple[list[int], Floats]] = []
+        for block in self.blocks:
+            members = [feature for feature in block.features if wanted[feature]]
+            if members:
+                tables.append((members, with_unmeasured(block.joint(members, cuts, values))))
+        for feature in np.flatnonzero(~wanted).tolist():
+            # A known feature gets one outcome, so that a state can show it as measured.
+            tables.append(([feature], ones if np.isnan(values[feature]) else with_unmeasured(ones)))
+        width, block_of, stride = np.empty((3, len(wanted)), dtype=np.int64)
+        for place, (members, table) in enumerate(tables):
+            step = 1
+            for feature, digits in zip(members[::-1], table.shape[:0:-1], strict=True):
+                width[feature], block_of[feature], stride[feature] = digits - 1, place, step
+                step *= digits
+        flat = [table.reshape(len(ones), -1).T for _, table in tables]
+        return Lattices(
+            width,
+            block_of,
+            stride,
+            pack_lists([members for members, _ in tables]),
+            offsets(map(len, flat)),
+            np.ascontiguousarray(np.concatenate(flat) if flat else ones.T),
+        )
+
+
+def with_unmeasured(joint: Floats) -> Floats:
+    """Extend each feature's axis by the sum over its outcomes."""
+    for axis in range(1, joint.ndim):
+        joint = np.concatenate([joint, joint.sum(axis, keepdims=True)], axis)
+    return joint

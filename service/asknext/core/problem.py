@@ -1,0 +1,96 @@
+"""Classes, decisions, features, and what they cost."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from asknext.kernels import costs
+from asknext.kernels.jit import Flags, Floats, FloatTable, Ints
+
+
+@dataclass(frozen=True)
+class Feature:
+    name: str
+    outcomes: tuple[str, ...]  # none for a number
+
+    @property
+    def numeric(self) -> bool:
+        return not self.outcomes
+
+
+@dataclass(frozen=True, eq=False)
+class Problem:
+    """Everything is addressed by its place in declared order. Classes are the first decisions."""
+
+    classes: tuple[str, ...]
+    decisions: tuple[str, ...]
+    loss: FloatTable  # [actual class, decision]
+    features: tuple[Feature, ...]
+    tariff: costs.Tariff
+
+    @cached_property
+    def losses(self) -> costs.Losses:
+        return costs.pack_losses(self.loss)
+
+    @cached_property
+    def numeric(self) -> Flags:
+        return np.array([feature.numeric for feature in self.features], dtype=np.bool_)
+
+    def no_features(self) -> Flags:
+        """A mask over the features, with none marked."""
+        return np.zeros(len(self.features), dtype=np.bool_)
+
+    def price(self, known: Flags, feature: int) -> float:
+        return costs.price(self.tariff, known, feature)
+
+    def full_prices(self, known: Flags, barred: Flags) -> Floats:
+        """Each feature's price with its missing prerequisites; infinite if known or barred."""
+        prices = np.empty(len(self.features))
+        costs.price_each(self.tariff, known, barred, prices)
+        return prices
+
+    def surcharges(self, features: Ints, values: Floats | Ints) -> Floats:
+        """The outcome cost of each feature at its value. A gap has none."""
+        start = self.tariff.first_surcharge
+        priced = (start[features + 1] > start[features]) & ~np.isnan(values)
+        bills = np.zeros(len(features))
+        bills[priced] = self.tariff.surcharges[start[features[priced]] + values[priced].astype(int)]
+        return bills
+
+    def decide(self, mass: Floats) -> int:
+        return costs.best_decision(self.losses, mass)
+
+    def decide_each(self, masses: FloatTable) -> tuple[Ints, Floats]:
+        """The best decision for each row of class masses, and its loss."""
+        decisions, risks = np.empty(len(masses), dtype=np.int64), np.empty(len(masses))
+        costs.decide_each(self.losses, np.ascontiguousarray(masses), decisions, risks)
+        return decisions, risks
+
+    def free_of_charge(self) -> "Problem":
+        """The same problem where every feature costs nothing and needs no other."""
+        count = len(self.features)
+        none, nothing = costs.pack_lists([()] * count), np.zeros(0)
+        tariff = costs.Tariff(
+            np.zeros(count),
+            nothing,
+            none,
+            costs.pack_lists([]),
+            none,
+            nothing,
+            none,
+            none.start,
+            nothing,
+        )
+        return replace(self, tariff=tariff)
+
+    def with_costs(self, own_costs: Mapping[int, float]) -> "Problem":
+        """The same problem where some features have another own cost, whatever is known."""
+        if not own_costs:
+            return self
+        cost, cost_after = self.tariff.cost.copy(), self.tariff.cost_after.copy()
+        start = self.tariff.after.start
+        for feature, own in own_costs.items():
+            cost[feature] = cost_after[start[feature] : start[feature + 1]] = own
+        return replace(self, tariff=self.tariff._replace(cost=cost, cost_after=cost_after))

@@ -1,0 +1,105 @@
+"""Check a classify request against a version, and turn it into `Evidence`."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from asknext.core.policy import Evidence
+from asknext.errors import Fault
+from asknext.formats.schema import MAX_FAULTS, Json, refusal
+from asknext.formats.to_core import places
+from asknext.formats.versions import Model
+from asknext.formats.wording import listed, unknown
+from asknext.kernels.jit import Floats
+
+_PRIOR_SLACK = 0.01 + 1e-9
+
+
+def _as_float(value: Any) -> float:
+    """NaN unless it is a number, or text that spells one."""
+    try:
+        return float(value)
+    except (TypeError, ValueError, OverflowError):
+        return math.nan
+
+
+def _outcome(outcomes: dict[str, int], answer: Any) -> int:
+    if isinstance(answer, str):
+        if answer in outcomes:
+            return outcomes[answer]
+        raise ValueError(unknown("outcome", answer, outcomes))
+    if isinstance(answer, bool):
+        matches = [name for name in outcomes if name.lower() == str(answer).lower()]
+    else:
+        number = _as_float(answer)
+        matches = [name for name in outcomes if math.isfinite(number) and _as_float(name) == number]
+    if len(matches) > 1:
+        raise ValueError(f"Could mean any of {listed(matches)}. Send the outcome as a string.")
+    if not matches:
+        raise ValueError(f"Must be one of {listed(outcomes)}.")
+    return outcomes[matches[0]]
+
+
+def _number(described: Json, answer: Any) -> float:
+    number = math.nan if isinstance(answer, str | bool) else _as_float(answer)
+    if not math.isfinite(number):
+        raise ValueError("Must be a finite number, without quotes.")
+    if not described.get("min", -math.inf) <= number <= described.get("max", math.inf):
+        ends = [
+            f"{word} {described[end]}"
+            for end, word in (("min", "at least"), ("max", "at most"))
+            if end in described
+        ]
+        raise ValueError(f"Must be {' and '.join(ends)}.")
+    return number
+
+
+def _priors(model: Model, given: dict[str, float], faults: list[Fault]) -> Floats:
+    classes = places(model.policy.problem.classes)
+    faults += [
+        Fault(("priors", name), unknown("class", name, classes))
+        for name in given
+        if name not in classes
+    ]
+    priors = np.array([given.get(name, 0.0) for name in classes])
+    if abs(sum(given.values()) - 1) > _PRIOR_SLACK:
+        detail = f"Must sum to 1 over {listed(classes)}, but sum to {sum(given.values()):g}."
+        faults.append(Fault(("priors",), detail))
+    return np.asarray(priors / (priors.sum() or 1))
+
+
+def read_evidence(model: Model, request: Json) -> Evidence:
+    feature_at, faults = model.feature_at, []
+    values, unavailable = np.full(len(feature_at), np.nan), np.zeros(len(feature_at), np.bool_)
+
+    def find(name: str, *path: str | int) -> int | None:
+        if name not in feature_at and len(faults) < MAX_FAULTS:
+            faults.append(Fault(path, unknown("feature", name, feature_at)))
+        return feature_at.get(name)
+
+    for name, answer in request.get("answers", {}).items():
+        feature = find(name, "answers", name)
+        if feature is not None and answer is not None:
+            outcomes = model.outcome_at[feature]
+            try:
+                values[feature] = (
+                    _outcome(outcomes, answer)
+                    if outcomes
+                    else _number(model.document["features"][feature], answer)
+                )
+            except ValueError as error:
+                faults.append(Fault(("answers", name), str(error)))
+    for place, name in enumerate(request.get("unavailable", ())):
+        if (feature := find(name, "unavailable", place)) is not None:
+            # A result that has come in counts, even if the test cannot be repeated.
+            unavailable[feature] = math.isnan(values[feature])
+    costs = {
+        feature: cost
+        for name, cost in request.get("costs", {}).items()
+        if (feature := find(name, "costs", name)) is not None
+    }
+    priors = _priors(model, request["priors"], faults) if request.get("priors") else None
+    if faults:
+        raise refusal(faults)
+    return Evidence(values, unavailable, costs, priors, request.get("budget", math.inf))

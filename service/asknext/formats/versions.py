@@ -1,0 +1,117 @@
+"""Make a version, and open a stored one.
+
+Format 1 is the problem as JSON, and a NumPy archive without pickles: the fields of `Nodes`,
+`decision` and `ended`, and for a dataset `probabilities` and the fields of the planning `Sample`.
+"""
+
+import io
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from asknext.core.effort import Effort, Progress
+from asknext.core.policy import Planner, Policy
+from asknext.core.tree import Tree
+from asknext.errors import Refusal
+from asknext.formats.report import ReportSchema, make_report
+from asknext.formats.schema import Json
+from asknext.formats.tables.table import Table
+from asknext.formats.to_core import places, to_definition, to_problem, to_rows
+from asknext.kernels.jit import Floats
+from asknext.kernels.sample import Sample
+from asknext.kernels.walk import Nodes
+from asknext.methods import METHODS
+from asknext.methods.build import Build, Outcome
+from asknext.methods.datasets.planner import SamplePlanner
+from asknext.methods.definitions.planner import DefinitionPlanner
+
+__all__ = ["FORMAT", "Built", "Model", "ReportSchema", "make_version", "open_version"]
+
+FORMAT = 1
+_BYTES_PER_NAME = 300  # a guess at what Python spends on one entry of the problem
+
+
+class Built(NamedTuple):
+    report: Json
+    payload: bytes
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    """A version, ready to serve."""
+
+    document: Json
+    policy: Policy
+    ended: Floats  # the share of cases that ends at each node
+    nbytes: int
+
+    @cached_property
+    def feature_at(self) -> dict[str, int]:
+        return places(feature.name for feature in self.policy.problem.features)
+
+    @cached_property
+    def outcome_at(self) -> list[dict[str, int]]:
+        return [places(feature.outcomes) for feature in self.policy.problem.features]
+
+
+def make_version(
+    problem: Json,
+    method: Json,
+    table: Table | None,
+    *,
+    memory: int,
+    threads: int,
+    on_progress: Callable[[Progress], None],
+    started: float,
+) -> Built:
+    chosen = METHODS[method["name"]]
+    options = chosen.options(**{name: value for name, value in method.items() if name != "name"})
+    effort = Effort(started + options.time_limit, memory, threads)
+    build = Build(to_problem(problem), chosen, options, effort, on_progress)
+    if table is None:
+        outcome = build.from_definition(to_definition(problem))
+    else:
+        outcome = build.from_dataset(to_rows(problem, table))
+    payload = _pack(outcome)
+    return Built(make_report(outcome, time.monotonic() - started), payload)
+
+
+def _pack(outcome: Outcome) -> bytes:
+    tree, planner = outcome.policy.tree, outcome.policy.planner
+    arrays: dict[str, Any] = {
+        **tree.nodes._asdict(),
+        "decision": tree.decision,
+        "ended": outcome.own.ended,
+    }
+    if isinstance(planner, SamplePlanner):
+        arrays["probabilities"] = tree.probabilities
+        arrays |= {f"sample_{name}": part for name, part in planner.sample._asdict().items()}
+    archive = io.BytesIO()
+    np.savez(archive, allow_pickle=False, **arrays)
+    return archive.getvalue()
+
+
+def open_version(format: int, problem: Json, payload: bytes) -> Model:
+    if format != FORMAT:
+        raise Refusal(
+            "unknown_format",
+            f"This version is stored in format {format}, and this program reads format {FORMAT}. "
+            "Upgrade asknext.",
+        )
+    core, arrays = to_problem(problem), np.load(io.BytesIO(payload), allow_pickle=False)
+    nodes = Nodes(*(arrays[name] for name in Nodes._fields))
+    planner: Planner
+    if "target" in problem:
+        planner = SamplePlanner(
+            core, Sample(*(arrays[f"sample_{name}"] for name in Sample._fields))
+        )
+    else:
+        planner = DefinitionPlanner(core, to_definition(problem))
+    tree = Tree(nodes, arrays["decision"], arrays.get("probabilities"))
+    entries = len(core.classes) * sum(len(feature.outcomes) + 1 for feature in core.features)
+    nbytes = 2 * (len(payload) + core.loss.nbytes) + _BYTES_PER_NAME * entries
+    return Model(problem, Policy(core, tree, planner), arrays["ended"], nbytes)

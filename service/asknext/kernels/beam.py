@@ -1,0 +1,294 @@
+"""Depth-first search of a definition's states, with a memo, for when not all can be visited.
+
+The recursion is that of `dense`, narrowed in the ways that a `Breadth` allows. Most orders of
+asking lead to the same few states, so the memo makes a wide search far cheaper than its tree.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from asknext.kernels.costs import (
+    NOTHING,
+    Losses,
+    Tariff,
+    affordable,
+    items_of,
+    least_risk,
+    next_on_way,
+    price,
+    price_each,
+    price_with_prerequisites,
+    surcharge,
+    total_of,
+)
+from asknext.kernels.jit import (
+    CodeTable,
+    Flags,
+    Floats,
+    FloatTable,
+    Ints,
+    IntTable,
+    Singles,
+    SingleTable,
+    beats,
+    inlined,
+    is_raised,
+    kernel,
+    x_log_x,
+)
+from asknext.kernels.lattices import Lattices, row_after, row_of, update_mass
+from asknext.kernels.memo import ABSENT, CHOICE, COST, Memo, add, find
+from asknext.kernels.walk import PLAN
+
+# Places in `Search.outcome`: whether a choice was passed over, and whether the search gave up.
+NARROWED, ABANDONED = range(2)
+
+
+class Breadth(NamedTuple):
+    """How widely to search. A state matters by its loss of stopping times its probability."""
+
+    floor: float  # a state that matters less is not searched
+    widen_above: float  # above this, a second feature is tried
+    widen_factor: float  # and one more each time that it matters this many times more
+    tail_factor: float  # if positive, a state under the floor is valued by `_tail`
+    by_steps: bool  # the allowance counts questions, not money, and every feature is tried
+
+
+class Search(NamedTuple):
+    lattices: Lattices
+    tariff: Tariff
+    losses: Losses
+    key_cell: Ints  # a known feature adds (its outcome + 1) times its `key_unit` to this cell
+    key_unit: Ints
+    reprices: Flags  # whether knowing a feature changes the terms of another
+    first_outcome: Ints
+    # The state being searched.
+    known: Flags
+    barred: Flags
+    rows: Ints  # of each block
+    key: Ints  # its first cell holds the bits of the allowance
+    likelihood: SingleTable  # [class, outcome], given what is known
+    noise: SingleTable  # [class, feature]: the entropy of `likelihood`
+    # One row for each depth.
+    mass: FloatTable
+    prices: FloatTable
+    ranked: IntTable
+    # Scratch.
+    mixed: Singles
+    gain: Singles
+    score: Floats
+    memo: Memo
+    outcome: Flags
+    stop: Flags
+
+
+@kernel
+def condition(search: Search, block: int) -> None:
+    """Bring a block's likelihoods up to date with what is known of it."""
+    lattices, row = search.lattices, search.rows[block]
+    for feature in items_of(lattices.members, block):
+        if search.known[feature]:
+            continue
+        for label in range(len(search.noise)):
+            given, noise = lattices.table[row, label], 0.0
+            for outcome in range(lattices.width[feature]):
+                joint = lattices.table[row_after(lattices, row, feature, outcome), label]
+                chance = joint / given if given > 0 else 0.0
+                search.likelihood[label, search.first_outcome[feature] + outcome] = chance
+                noise -= x_log_x(chance)
+            search.noise[label, feature] = noise
+
+
+@kernel
+def condition_all(search: Search) -> None:
+    for block in range(len(search.rows)):
+        condition(search, block)
+
+
+@inlined
+def _score(search: Search, mass: Floats, total: float, prices: Floats) -> None:
+    """Each feature's information about the class per price; negative if it cannot be asked."""
+    mixed, gain, tariff = search.mixed, search.gain, search.tariff
+    mixed[:] = 0
+    gain[:] = 0
+    for label in range(len(mass)):
+        share = np.float32(mass[label] / total)
+        if share > 1e-6:
+            likelihood, noise = search.likelihood[label], search.noise[label]
+            for outcome in range(len(mixed)):
+                mixed[outcome] += share * likelihood[outcome]
+            for feature in range(len(gain)):
+                gain[feature] -= share * noise[feature]
+    for feature in range(len(gain)):
+        search.score[feature] = prices[feature]
+    if len(tariff.surcharges):
+        for feature in range(len(gain)):
+            for outcome in range(search.lattices.width[feature]):
+                chance = mixed[search.first_outcome[feature] + outcome]
+                search.score[feature] += chance * surcharge(tariff, feature, outcome)
+    for outcome in range(len(mixed)):
+        mixed[outcome] = x_log_x(mixed[outcome])
+    for feature in range(len(gain)):
+        for outcome in range(search.first_outcome[feature], search.first_outcome[feature + 1]):
+            gain[feature] -= mixed[np.uint64(outcome)]
+    for feature in range(len(gain)):
+        # Information this small is rounding, which a price of zero would blow up.
+        rate = (gain[feature] if gain[feature] > 2e-6 else 0.0) / (search.score[feature] + 1e-200)
+        search.score[feature] = rate if prices[feature] < np.inf else -1.0
+
+
+@inlined
+def _take_best(score: Floats) -> int:
+    best, highest = NOTHING, -0.5
+    for feature in range(len(score)):
+        if score[feature] > highest:
+            best, highest = feature, score[feature]
+    if best != NOTHING:
+        score[best] = -1.0
+    return best
+
+
+@inlined
+def _tail(score: Floats, mass: Floats, total: float) -> float:
+    """A guess at what finishing will cost: the entropy left, bought at the best few rates."""
+    entropy, rate = 0.0, 1e-200
+    for share in mass:
+        entropy -= x_log_x(share / total)
+    for _ in range(3):
+        highest, place = 0.0, 0
+        for feature in range(len(score)):
+            if score[feature] > highest:
+                highest, place = score[feature], feature
+        score[place] = -1.0
+        rate += min(highest, 1e100) / 3
+    return entropy * total / rate
+
+
+@inlined
+def _shortlist(search: Search, breadth: Breadth, depth: int, stop: float, allowance: float) -> int:
+    """Write the features to try into `ranked`, and return how many there are."""
+    mass, prices, ranked = search.mass[depth], search.prices[depth], search.ranked[depth]
+    tariff, total, count = search.tariff, total_of(mass), 0
+    if breadth.by_steps:
+        for feature in range(len(prices)):
+            if prices[feature] < np.inf and next_on_way(tariff, search.known, feature) == feature:
+                ranked[count] = feature
+                count += 1
+        return count
+    _score(search, mass, total, prices)
+    for feature in range(len(prices)):
+        if prices[feature] * total >= stop:
+            search.score[feature] = -1.0
+    matters = breadth.widen_above
+    for _ in range(len(prices)):
+        feature = _take_best(search.score)
+        if feature == NOTHING:
+            break
+        if allowance < np.inf and not affordable(
+            price_with_prerequisites(tariff, search.known, search.barred, feature, True), allowance
+        ):
+            continue
+        if count > 0:
+            if stop < matters:
+                search.outcome[NARROWED] = True
+                break
+            matters *= breadth.widen_factor
+        ranked[count] = next_on_way(tariff, search.known, feature)
+        count += 1
+    return count
+
+
+@kernel
+def value(search: Search, breadth: Breadth, depth: int, allowance: float) -> tuple[float, int]:
+    """The least cost found from the state at a depth, and the first step of it."""
+    lattices, mass, prices = search.lattices, search.mass[depth], search.prices[depth]
+    total, stop, cheapest = total_of(mass), least_risk(search.losses, mass), np.inf
+    for feature in range(len(prices)):
+        cheapest = min(cheapest, prices[feature])
+    if stop == 0 or stop <= cheapest * total or (breadth.by_steps and allowance < 1):
+        return stop, NOTHING
+    if stop < breadth.floor:
+        search.outcome[NARROWED] = True
+        if breadth.tail_factor > 0:
+            _score(search, mass, total, prices)
+            guess = breadth.tail_factor * _tail(search.score, mass, total)
+            return (guess, PLAN) if guess < stop else (stop, NOTHING)
+        return stop, PLAN
+    search.key[0] = np.float64(allowance).view(np.int64)
+    entry = find(search.memo, search.key)
+    if entry != ABSENT:
+        return search.memo.costs[entry, COST], search.memo.entries[entry, CHOICE]
+    if search.outcome[ABANDONED] or is_raised(search.stop):
+        search.outcome[ABANDONED] = True
+        return stop, PLAN
+
+    best, choice = stop, NOTHING
+    child_mass, child_prices = search.mass[depth + 1], search.prices[depth + 1]
+    for feature in search.ranked[depth, : _shortlist(search, breadth, depth, stop, allowance)]:
+        block = lattices.block[feature]
+        row, shared = search.rows[block], len(items_of(lattices.members, block)) > 1
+        asking = price(search.tariff, search.known, feature)
+        cost = asking * total
+        search.known[feature] = True
+        if search.reprices[feature]:
+            price_each(search.tariff, search.known, search.barred, child_prices)
+        else:
+            for other in range(len(prices)):
+                child_prices[other] = prices[other]
+            child_prices[feature] = np.inf
+        for outcome in range(lattices.width[feature]):
+            if cost >= best:
+                break
+            search.rows[block] = row_after(lattices, row, feature, outcome)
+            update_mass(lattices, row, search.rows[block], mass, child_mass)
+            if shared and not breadth.by_steps:
+                condition(search, block)
+            extra = surcharge(search.tariff, feature, outcome)
+            left = allowance - (1.0 if breadth.by_steps else asking + extra)
+            cell, part = search.key_cell[feature], (outcome + 1) * search.key_unit[feature]
+            search.key[cell] += part
+            cost += extra * total_of(child_mass)
+            cost += value(search, breadth, depth + 1, left)[0]
+            search.key[cell] -= part
+        search.known[feature], search.rows[block] = False, row
+        if shared and not breadth.by_steps:
+            condition(search, block)
+        if beats(cost, best):
+            best, choice = cost, feature
+
+    search.key[0] = np.float64(allowance).view(np.int64)
+    entry = add(search.memo, search.key)
+    if entry == ABSENT:
+        search.outcome[ABANDONED] = True
+    else:
+        search.memo.costs[entry, COST], search.memo.entries[entry, CHOICE] = best, choice
+    return best, choice
+
+
+@kernel
+def search_each(
+    search: Search,
+    breadth: Breadth,
+    allowance: float,
+    digits: CodeTable,
+    masses: FloatTable,
+    costs: Floats,
+    chosen: Ints,
+) -> None:
+    """`value` for each of some states. Once the memo or the time is used up, new states stop."""
+    lattices = search.lattices
+    for state in range(len(digits)):
+        search.key[:] = 0
+        for feature, digit in enumerate(digits[state]):
+            search.known[feature] = digit < lattices.width[feature]
+            if search.known[feature]:
+                search.key[search.key_cell[feature]] += (digit + 1) * search.key_unit[feature]
+        for block in range(len(search.rows)):
+            search.rows[block] = row_of(lattices, block, digits[state])
+            if len(items_of(lattices.members, block)) > 1 and not breadth.by_steps:
+                condition(search, block)
+        for label in range(masses.shape[1]):
+            search.mass[0, label] = masses[state, label]
+        price_each(search.tariff, search.known, search.barred, search.prices[0])
+        costs[state], chosen[state] = value(search, breadth, np.int64(0), allowance)

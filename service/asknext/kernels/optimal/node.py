@@ -1,0 +1,178 @@
+"""What the search works out about one set of rows before it branches."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from asknext.kernels.costs import Losses, Tariff, least_risk, total_of
+from asknext.kernels.jit import Flags, Floats, FloatTable, Ints, IntTable, inlined, kernel
+from asknext.kernels.memo import Memo
+from asknext.kernels.optimal.bitsets import Columns, RowSets, count_columns
+from asknext.kernels.optimal.pairs import Pairs
+
+UNLIMITED = 1 << 30
+
+
+class Rules(NamedTuple):
+    columns: Columns
+    tariff: Tariff
+    losses: Losses
+    ordered: Flags
+    reprices: Flags  # whether knowing a feature changes the terms of another
+    enablers: Ints  # the features that may be worth asking without a split
+    least_loss: Floats  # of each class, under its best decision
+    breadth: int  # how many features a node may try; UNLIMITED for a proof
+
+
+class Work(NamedTuple):
+    sets: RowSets
+    known: Flags
+    memo: Memo
+    # One row for each level.
+    mass: FloatTable
+    key: IntTable
+    active: IntTable  # the columns that split the node, feature by feature
+    promise: FloatTable  # beside `active`
+    inside_bound: FloatTable
+    rest_bound: FloatTable
+    # Scratch.
+    masses: FloatTable  # [class, column], from `count_columns`
+    counts: IntTable
+    side: FloatTable
+    savings: Floats
+    pairs: Pairs
+    stop: Flags
+
+
+@kernel
+def survey(rules: Rules, work: Work, level: int, depth: int) -> tuple[int, bool]:
+    """Fill in a level's `active` and `key`. Returns how many are active, and if any has gaps.
+
+    The columns that hold all or none of the rows identify the set however it was reached. With
+    the depth and the known features that still matter, they make the key.
+    """
+    columns, key, active, counts = (
+        rules.columns,
+        work.key[level],
+        work.active[level],
+        work.counts[0],
+    )
+    rows = count_columns(columns, work.sets, level, work.masses, work.counts)
+    key[:] = 0
+    key[0], count, gapped = depth, 0, False
+    for column in range(len(columns.feature)):
+        state = (counts[column] == 0) + 2 * (counts[column] == rows)
+        key[1 + (column >> 5)] |= state << (2 * column & 63)
+    first_known = 1 + (len(columns.feature) + 31 >> 5)
+    for feature in range(len(work.known)):
+        measured, begin, previous = counts[columns.measured[feature]], count, 0
+        gapped |= 0 < measured < rows
+        for column in range(columns.first[feature], columns.first[feature + 1]):
+            active[count] = column
+            count += previous < counts[column] < measured
+            previous = counts[column] if rules.ordered[feature] else 0
+        if count == begin + 2 and not rules.ordered[feature]:
+            count -= 1  # the two outcomes that are left split alike
+        if work.known[feature] and (count > begin or rules.reprices[feature]):
+            key[first_known + (feature >> 6)] |= 1 << (feature & 63)
+    return count, gapped
+
+
+@kernel
+def least_loss(rules: Rules, work: Work, mass: Floats, depth: int) -> float:
+    """A lower bound on the loss of any tree: one of some depth makes few different decisions."""
+    losses, savings, floor, usual = rules.losses, work.savings, 0.0, 0.0
+    for label in range(len(mass)):
+        floor += mass[label] * rules.least_loss[label]
+        usual += mass[label] * losses.usual[label]
+    if depth > 12 or 1 << depth >= len(savings):
+        return floor
+    kept = 0
+    for decision in range(len(savings)):
+        saving = 0.0
+        for entry in range(losses.classes.start[decision], losses.classes.start[decision + 1]):
+            saving += max(losses.saving[entry], 0.0) * mass[losses.classes.items[entry]]
+        if saving > 0:
+            place = kept
+            while place > 0 and savings[place - 1] < saving:
+                savings[place] = savings[place - 1]
+                place -= 1
+            savings[place], kept = saving, min(kept + 1, 1 << depth)
+    return max(floor, usual - total_of(savings[:kept]))
+
+
+@inlined
+def _sides(work: Work, level: int, column: int) -> None:
+    mass = work.mass[level]
+    for label in range(len(mass)):
+        inside = work.masses[label, column] if mass[label] > 0 else 0.0
+        work.side[0, label], work.side[1, label] = inside, max(mass[label] - inside, 0.0)
+
+
+@inlined
+def _purity(mass: Floats) -> float:
+    total, squares = 1e-300, 0.0
+    for share in mass:
+        total, squares = total + share, squares + share * share
+    return squares / total
+
+
+@kernel
+def appraise(rules: Rules, work: Work, level: int, count: int, depth: int, gapped: bool) -> None:
+    """For each active column: its Gini gain, and a lower bound on the cost of each side."""
+    before = _purity(work.mass[level])
+    for place in range(count):
+        _sides(work, level, work.active[level, place])
+        inside, rest = work.side[0], work.side[1]
+        work.promise[level, place] = max(_purity(inside) + _purity(rest) - before, 0.0)
+        if gapped:
+            bounds = 0.0, 0.0
+        elif depth == 1:
+            bounds = least_risk(rules.losses, inside), least_risk(rules.losses, rest)
+        else:
+            bounds = (
+                least_loss(rules, work, inside, depth - 1),
+                least_loss(rules, work, rest, depth - 1),
+            )
+        work.inside_bound[level, place], work.rest_bound[level, place] = bounds
+
+
+@inlined
+def tighten(work: Work, level: int, begin: int, end: int, ordered: bool) -> None:
+    """Pass bounds between the splits of one feature.
+
+    A tree for a set of rows is also a tree for each part of it, so the whole costs at least the
+    sum of its parts: the rest of one outcome at least the other outcomes together, and the rows
+    below a threshold at least those below a lower one.
+    """
+    inside, rest = work.inside_bound[level], work.rest_bound[level]
+    if ordered:
+        for step in range(1, end - begin):
+            inside[begin + step] = max(inside[begin + step], inside[begin + step - 1])
+            rest[end - 1 - step] = max(rest[end - 1 - step], rest[end - step])
+    elif end - begin > 1:
+        outcomes = total_of(inside[begin:end])
+        for place in range(begin, end):
+            rest[place] = max(rest[place], outcomes - inside[place])
+
+
+@inlined
+def run_of(rules: Rules, work: Work, level: int, count: int, place: int) -> tuple[int, int]:
+    """The places of the active columns that share a feature with one of them."""
+    features, active = rules.columns.feature, work.active[level]
+    begin, end = place, place + 1
+    while begin > 0 and features[active[begin - 1]] == features[active[place]]:
+        begin -= 1
+    while end < count and features[active[end]] == features[active[place]]:
+        end += 1
+    return begin, end
+
+
+@inlined
+def most_promising(work: Work, level: int, begin: int, end: int) -> int:
+    """The best place that has not been tried, or -1. A tried place has a negative promise."""
+    best, highest = -1, -np.inf
+    for place in range(begin, end):
+        if work.promise[level, place] > highest:
+            best, highest = place, work.promise[level, place]
+    return best if highest >= 0 else -1

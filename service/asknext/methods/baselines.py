@@ -1,0 +1,87 @@
+"""What measuring nothing, and measuring everything, would cost."""
+
+import math
+from functools import reduce
+
+import numpy as np
+
+from asknext.core.definition import Definition
+from asknext.core.problem import Problem
+from asknext.core.rows import Rows
+from asknext.kernels.costs import next_on_way
+from asknext.kernels.jit import Floats
+from asknext.methods.datasets.binning import bin_rows
+from asknext.methods.datasets.forest import Forest
+
+_EXACT_CELLS = 2_500_000
+_SIMULATED_CELLS = 5_000_000
+_FOREST_CELLS, _FOREST_ROWS, _FOREST_TREES = 40_000, 2_000, 20
+
+
+def no_features(problem: Problem, priors: Floats) -> float:
+    return float(problem.decide_each(priors[None])[1][0])
+
+
+def _price_of_everything(problem: Problem) -> float:
+    """In declared order, as far as prerequisites allow."""
+    known, bill = problem.no_features(), 0.0
+    waiting = list(range(len(problem.features)))
+    while waiting:
+        feature = next(f for f in waiting if next_on_way(problem.tariff, known, f) == f)
+        bill += problem.price(known, feature)
+        known[feature] = True
+        waiting.remove(feature)
+    return bill
+
+
+def _with_outcome_costs(problem: Problem) -> list[int]:
+    return [int(feature) for feature in np.flatnonzero(np.diff(problem.tariff.first_surcharge))]
+
+
+def all_features_of_definition(
+    problem: Problem, definition: Definition, rng: np.random.Generator
+) -> float:
+    """Exact if the joint distribution is small enough to write out, and otherwise simulated."""
+    classes, unknown = len(problem.classes), definition.nothing_known()
+    bill = _price_of_everything(problem)
+    for feature in _with_outcome_costs(problem):
+        chances = definition.blocks[definition.block_of[feature]].joint([feature], {}, unknown)
+        outcomes = np.arange(chances.shape[1])
+        bill += (
+            definition.priors
+            @ chances
+            @ problem.surcharges(np.full_like(outcomes, feature), outcomes)
+        )
+
+    numbers = np.flatnonzero(problem.numeric).tolist()
+    room = _EXACT_CELLS // classes // math.prod(len(f.outcomes) or 1 for f in problem.features)
+    intervals = min(int(room ** (1 / max(len(numbers), 1))), 128)
+    if intervals >= (64 if numbers else 1) and not definition.has_correlations:
+        cuts = {feature: definition.cuts(feature, intervals) for feature in numbers}
+        tables = (
+            b.joint(b.features, cuts, unknown).reshape(classes, -1).T for b in definition.blocks
+        )
+        masses = reduce(
+            lambda left, right: (left[:, None] * right).reshape(-1, classes),
+            tables,
+            definition.priors[None],
+        )
+    else:
+        count = min(max(_SIMULATED_CELLS // (classes * len(unknown)), 100), 50_000)
+        masses = definition.posteriors(definition.sample(count, rng).values) / count
+    return float(bill + problem.decide_each(masses)[1].sum())
+
+
+def all_features_of_rows(problem: Problem, rows: Rows, rng: np.random.Generator) -> float:
+    """The loss is that of a small random forest, on rows that its trees never saw."""
+    bill = _price_of_everything(problem)
+    for feature in _with_outcome_costs(problem):
+        extras = problem.surcharges(np.full(len(rows), feature), rows.values[:, feature])
+        bill += float(np.average(extras, weights=rows.weights))
+    features = len(problem.features)
+    rows = rows.at_most(min(max(_FOREST_CELLS // features, 200), _FOREST_ROWS), rng)
+    forest = Forest.fit(
+        problem, rows, bin_rows(problem, rows, 16), _FOREST_TREES, math.isqrt(features) + 1, rng
+    )
+    decisions, _ = problem.decide_each(forest.out_of_bag)
+    return bill + float(np.average(problem.loss[rows.labels, decisions], weights=rows.weights))

@@ -1,0 +1,1 @@
+"""Learners and searches over rows."""

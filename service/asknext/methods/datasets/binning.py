@@ -1,0 +1,79 @@
+"""Cut numbers into bins, and put rows into the form that the kernels read."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from asknext.core.problem import Problem
+from asknext.core.rows import Rows
+from asknext.kernels.costs import offsets
+from asknext.kernels.jit import Floats, FloatTable
+from asknext.kernels.sample import Sample, informative_ends
+
+_FINE_BINS = 2048
+
+
+def _between(below: Floats, above: Floats) -> Floats:
+    """Midpoints without rounding noise, so that 0.1 and 0.2 give 0.15."""
+    tidy = np.array([float(f"{middle:.12g}") for middle in (below / 2 + above / 2).tolist()])
+    return np.where((below <= tidy) & (tidy < above), tidy, below)
+
+
+def cuts_of(numbers: Floats, rows: Rows, intervals: int) -> tuple[Floats, bool]:
+    """Thresholds for one feature, and whether they part every two of its values.
+
+    Most are quantiles. The others are where the classes change, which may be far in a tail.
+    """
+    distinct, counts = np.unique(numbers[~np.isnan(numbers)], return_counts=True)
+    if len(distinct) <= intervals:
+        return _between(distinct[:-1], distinct[1:]), True
+
+    def quantile_ends(bins: int) -> np.ndarray:
+        ends = np.searchsorted(counts.cumsum(), np.arange(1, bins) * counts.sum() / bins)
+        return np.unique(np.minimum(ends, len(distinct) - 2))
+
+    fine = quantile_ends(_FINE_BINS) if len(distinct) > _FINE_BINS else np.arange(len(distinct) - 1)
+    measured, classes = ~np.isnan(numbers), int(rows.labels.max()) + 1
+    cells = np.searchsorted(distinct[fine], numbers[measured]) * classes + rows.labels[measured]
+    masses = np.bincount(cells, rows.weights[measured], (len(fine) + 1) * classes)
+    telling = fine[informative_ends(masses.reshape(-1, classes), min(intervals // 4, 16) + 1)]
+    ends = np.union1d(telling, quantile_ends(intervals - len(telling)))
+    return _between(distinct[ends], distinct[ends + 1]), False
+
+
+def choose_cuts(
+    problem: Problem, rows: Rows, intervals: int
+) -> tuple[dict[int, Floats], list[str]]:
+    """The thresholds of every number, and the names of those that have too many values."""
+    cuts, coarse = {}, []
+    for feature in np.flatnonzero(problem.numeric).tolist():
+        cuts[feature], complete = cuts_of(rows.values[:, feature].copy(), rows, intervals)
+        if not complete:
+            coarse.append(problem.features[feature].name)
+    return cuts, coarse
+
+
+def make_sample(
+    problem: Problem, cuts: Mapping[int, Floats], values: FloatTable, masses: FloatTable
+) -> Sample:
+    bins, uppers = np.empty(values.shape[::-1], dtype=np.uint16), []
+    for place, feature in enumerate(problem.features):
+        if feature.numeric:
+            upper = np.append(cuts[place], [np.inf, np.nan])
+            bins[place] = np.searchsorted(upper, values[:, place])
+        else:
+            upper = np.append(np.arange(len(feature.outcomes)), np.nan)
+            bins[place] = np.fmin(values[:, place], len(feature.outcomes))
+        uppers.append(upper)
+    masses = np.ascontiguousarray(masses)
+    return Sample(bins, masses, problem.numeric, offsets(map(len, uppers)), np.concatenate(uppers))
+
+
+def bin_rows(problem: Problem, rows: Rows, intervals: int) -> Sample:
+    cuts, _ = choose_cuts(problem, rows, intervals)
+    return make_sample(problem, cuts, rows.values, rows.masses(len(problem.classes)))
+
+
+def widest(sample: Sample) -> int:
+    """The most bins that a feature has, with the one for gaps."""
+    return int(np.diff(sample.first_bin).max())

@@ -1,0 +1,58 @@
+"""Greedy trees on a sample, by `kernels.grow`."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from asknext.core.problem import Problem
+from asknext.core.tree import Tree
+from asknext.kernels.grow import Grower, Style, grow
+from asknext.kernels.jit import Flags, Floats
+from asknext.kernels.sample import Sample, new_draft
+from asknext.methods.datasets.binning import widest
+
+MAX_DEPTH = 200
+_MOST_NODE_CELLS = 20_000_000
+
+
+class Grown(NamedTuple):
+    cost: float  # on the sample, penalties included
+    tree: Tree
+
+
+def priced_style(problem: Problem, power: float, penalty: float, least_weight: float) -> Style:
+    """A style that gives the same tree when every price and loss is scaled alike."""
+    prices = problem.full_prices(problem.no_features(), problem.no_features())
+    floor = float(np.median(prices[prices > 0])) / 5 if prices.any() else 1.0
+    return Style(floor, power, penalty, least_weight, MAX_DEPTH, len(prices))
+
+
+def grow_tree(
+    problem: Problem,
+    sample: Sample,
+    style: Style,
+    *,
+    known: Flags | None = None,
+    barred: Flags | None = None,
+    budget: float = np.inf,
+    draws: Floats | None = None,
+    stop: Flags | None = None,
+) -> Grown:
+    """Known features are free, and barred ones are never asked."""
+    classes, features = len(problem.classes), len(problem.features)
+    rows = np.flatnonzero(sample.mass.any(axis=1))
+    grower = Grower(
+        sample=sample,
+        tariff=problem.tariff,
+        losses=problem.losses,
+        draft=new_draft(min(3 * len(rows) + features, _MOST_NODE_CELLS // classes), classes),
+        known=problem.no_features() if known is None else known.copy(),
+        barred=problem.no_features() if barred is None else barred,
+        candidates=np.arange(features),
+        draws=np.zeros(1) if draws is None else draws,
+        spare=np.empty_like(rows),
+        counts=np.empty((widest(sample), classes)),
+        sides=np.empty((3, classes)),
+        stop=np.zeros(1, dtype=np.bool_) if stop is None else stop,
+    )
+    return Grown(grow(grower, style, rows, 0, 0, budget), Tree.from_draft(problem, grower.draft))

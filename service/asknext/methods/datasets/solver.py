@@ -1,0 +1,165 @@
+"""Pack rows for `kernels.optimal`, and give each thread a workspace."""
+
+import math
+
+import numpy as np
+
+from asknext.core.problem import Problem
+from asknext.core.rows import Rows
+from asknext.core.tree import Tree
+from asknext.errors import TooLarge
+from asknext.kernels import memo
+from asknext.kernels.costs import Tariff, offsets, reprices
+from asknext.kernels.jit import Flags, Ints
+from asknext.kernels.lanes import LANES
+from asknext.kernels.optimal import bitsets, node, pairs, search
+from asknext.kernels.optimal.node import UNLIMITED
+from asknext.kernels.sample import Sample, new_draft
+from asknext.methods.datasets.greedy import Grown
+
+
+def _enablers(tariff: Tariff, has_gaps: bool) -> Ints:
+    """The features that it may pay to ask without splitting on them.
+
+    Features that all save each other one amount act as a group, which is as well paid later.
+    """
+    start, discounts = tariff.after.start, {}
+    for feature in np.flatnonzero(np.diff(start)).tolist():
+        run = slice(start[feature], start[feature + 1])
+        circle = frozenset([feature, *tariff.after.items[run].tolist()])
+        discounts[feature] = circle, tariff.cost[feature] - tariff.cost_after[run]
+    named = set(tariff.requires.items.tolist())
+    for circle, savings in discounts.values():
+        mates = [discounts.get(member, (None, savings)) for member in circle]
+        noise = 1e-13 * max(tariff.cost[list(circle)])
+        alike = all(own == circle and np.ptp([*saved, savings[0]]) <= noise for own, saved in mates)
+        if has_gaps or savings[0] < 0 or not alike:
+            named |= circle
+    return np.array(sorted(named), dtype=np.int64)
+
+
+def _columns(problem: Problem, rows: Rows, sample: Sample, memory: int) -> bitsets.Columns:
+    bins = np.diff(sample.first_bin) - 1
+    has_outcome_costs = np.diff(problem.tariff.first_surcharge) > 0
+    splits = np.where(has_outcome_costs | (~problem.numeric & (bins > 2)), bins, bins - 1)
+    first, features = offsets(splits), np.arange(len(bins))
+    feature = np.concatenate([np.repeat(features, splits), features])
+    cut = np.concatenate(
+        [np.arange(first[-1]) - np.repeat(first[:-1], splits), np.full(len(bins), -1)]
+    )
+
+    weights = sample.mass[np.arange(len(rows)), rows.labels]
+    # Alike rows side by side leave more words empty once the search has split them.
+    alike = np.zeros(len(rows), dtype=np.uint16)
+    for place in np.flatnonzero(np.cumprod(bins + 1.0) < 2**16):
+        alike = alike * np.uint16(bins[place] + 1) + sample.bins[place]
+    order = np.lexsort((alike, weights, rows.labels.astype(np.uint16)))
+    labels, weights = rows.labels[order], weights[order]
+    new_run = np.append(True, (np.diff(labels) != 0) | (np.diff(weights) != 0))
+    place_in_run = np.arange(len(rows)) - np.flatnonzero(new_run)[new_run.cumsum() - 1]
+    starts = np.flatnonzero(place_in_run % 64 == 0)
+
+    width = -(-len(feature) // LANES) * LANES
+    if 8 * 4 * len(starts) * width > memory:
+        raise TooLarge(
+            f"`exact` would need more memory than a build may use for {len(rows):,} rows and "
+            f"{len(feature):,} possible splits. Lower `intervals`, or use the method `auto`."
+        )
+    bits = np.zeros((len(starts), width), dtype=np.int64)
+    filled = np.int64(-1).view(np.uint64) >> (64 - np.diff(starts, append=len(rows))).astype(
+        np.uint64
+    )
+    columns = bitsets.Columns(
+        bits,
+        filled.view(np.int64),
+        labels[starts],
+        weights[starts],
+        feature,
+        cut,
+        first,
+        first[-1] + features,
+    )
+    bitsets.set_bits(
+        sample, columns, order, np.append(starts, len(rows)), np.empty(bins.max() + 1, np.int64)
+    )
+    return columns
+
+
+def make_rules(problem: Problem, rows: Rows, sample: Sample, memory: int) -> node.Rules:
+    has_gaps = bool((sample.bins.max(axis=1) == np.diff(sample.first_bin) - 1).any())
+    return node.Rules(
+        columns=_columns(problem, rows, sample, memory),
+        tariff=problem.tariff,
+        losses=problem.losses,
+        ordered=problem.numeric,
+        reprices=reprices(problem.tariff),
+        enablers=_enablers(problem.tariff, has_gaps),
+        least_loss=problem.loss.min(axis=1),
+        breadth=UNLIMITED,
+    )
+
+
+class Solver:
+    """One thread's search over all the rows."""
+
+    def __init__(
+        self,
+        problem: Problem,
+        sample: Sample,
+        rules: node.Rules,
+        depth: int,
+        memory: int,
+        stop: Flags,
+    ) -> None:
+        self._problem, self._sample, self._rules, self._depth = problem, sample, rules, depth
+        columns, (classes, decisions) = rules.columns, problem.loss.shape
+        words, width = columns.bits.shape
+        longest_path = min(depth, len(sample.mass), int(columns.first[-1]))
+        levels = longest_path + len(rules.enablers) + 2
+        sets = bitsets.RowSets(np.empty(levels, np.int64), *np.empty((2, levels, words), np.int64))
+        sets.size[0], sets.words[0], sets.bits[0] = words, np.arange(words), columns.rows
+        key_length = (
+            1 + math.ceil(len(columns.feature) / 32) + math.ceil(len(problem.features) / 64)
+        )
+        terms = len(problem.losses.saving)
+        self._work = node.Work(
+            sets=sets,
+            known=problem.no_features(),
+            memo=memo.new_memo(key_length, memory),
+            mass=np.empty((levels, classes)),
+            key=np.empty((levels, key_length), np.int64),
+            active=np.empty((levels, width), np.int64),
+            promise=np.empty((levels, width)),
+            inside_bound=np.empty((levels, width)),
+            rest_bound=np.empty((levels, width)),
+            masses=np.empty((classes, width)),
+            counts=np.empty((1, width), np.int64),
+            side=np.empty((2, classes)),
+            savings=np.empty(decisions),
+            pairs=pairs.Pairs(
+                bits=np.zeros((words, width), np.int64),
+                facts=np.zeros((pairs.FACTS, width + LANES)),
+                savings=np.empty((decisions, width)),
+                whole=np.empty(decisions + 1),
+                term_ends=np.empty(decisions, np.int64),
+                term_label=np.empty(terms, np.int64),
+                term_saving=np.empty(terms),
+                run_ends=np.empty(words, np.int64),
+                run_label=np.empty(words, np.int64),
+                run_weight=np.empty(words),
+                both=np.empty((classes, LANES)),
+            ),
+            stop=stop,
+        )
+
+    def best_tree(self, breadth: int = UNLIMITED) -> Grown | None:
+        """The best tree that tries so many features at each node. None if it was stopped."""
+        memo.clear(self._work.memo)
+        rules, sample = self._rules._replace(breadth=breadth), self._sample
+        draft = new_draft((2 + len(rules.enablers)) * len(sample.mass) + 2, sample.mass.shape[1])
+        cost = search.write_tree(rules, self._work, sample, draft, 0, 0, self._depth)
+        return None if cost == np.inf else Grown(cost, Tree.from_draft(self._problem, draft))
+
+    def bound(self, limit: float) -> float:
+        """The optimum if it is below the limit, else a lower bound. Infinite if it was stopped."""
+        return search.solve(self._rules, self._work, 0, self._depth, limit)[0]

@@ -1,0 +1,96 @@
+"""The workspace for `kernels.beam`."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from asknext.core.problem import Problem
+from asknext.core.states import States
+from asknext.kernels import beam, memo
+from asknext.kernels.beam import Breadth
+from asknext.kernels.costs import offsets, reprices
+from asknext.kernels.jit import Flags, Floats, Ints
+from asknext.methods.definitions.grid import Grid
+
+BY_STEPS = Breadth(floor=0.0, widen_above=0.0, widen_factor=1.0, tail_factor=0.0, by_steps=True)
+EXHAUSTIVE = BY_STEPS._replace(by_steps=False)
+
+
+def _key_layout(widths: Ints) -> tuple[Ints, Ints]:
+    """Pack the features' digits into as few 63-bit cells as hold them, after the first."""
+    cells, units, cell, unit = [], [], 1, 1
+    for width in widths.tolist():
+        if unit * (width + 1) >= 2**63:
+            cell, unit = cell + 1, 1
+        cells.append(cell)
+        units.append(unit)
+        unit *= width + 1
+    return np.array(cells, dtype=np.int64), np.array(units, dtype=np.int64)
+
+
+@dataclass(frozen=True)
+class Beam:
+    """One thread's search. What it has worked out stays in its memo until it is told to forget."""
+
+    workspace: beam.Search
+
+    @classmethod
+    def over(cls, problem: Problem, grid: Grid, memory: int, stop: Flags) -> "Beam":
+        lattices, (classes, features) = grid.lattices, (len(problem.classes), len(problem.features))
+        first_outcome, (key_cell, key_unit) = offsets(lattices.width), _key_layout(lattices.width)
+        key = np.zeros(key_cell[-1] + 1, dtype=np.int64)
+        workspace = beam.Search(
+            lattices=lattices,
+            tariff=problem.tariff,
+            losses=problem.losses,
+            key_cell=key_cell,
+            key_unit=key_unit,
+            reprices=reprices(problem.tariff),
+            first_outcome=first_outcome,
+            known=problem.no_features(),
+            barred=lattices.width == 0,
+            rows=lattices.first_row[1:] - 1,
+            key=key,
+            likelihood=np.zeros((classes, first_outcome[-1]), dtype=np.float32),
+            noise=np.zeros((classes, features), dtype=np.float32),
+            mass=np.empty((features + 2, classes)),
+            prices=np.empty((features + 2, features)),
+            ranked=np.empty((features + 2, features), dtype=np.int64),
+            mixed=np.empty(first_outcome[-1], dtype=np.float32),
+            gain=np.empty(features, dtype=np.float32),
+            score=np.empty(features),
+            memo=memo.new_memo(len(key), memory),
+            outcome=np.zeros(2, dtype=np.bool_),
+            stop=stop,
+        )
+        beam.condition_all(workspace)
+        return cls(workspace)
+
+    def on_terms(self, problem: Problem, barred: Flags) -> "Beam":
+        """The same workspace, with a problem's prices and some features barred."""
+        barred = barred | (self.workspace.lattices.width == 0)
+        return Beam(self.workspace._replace(tariff=problem.tariff, barred=barred))
+
+    def forget(self) -> None:
+        memo.clear(self.workspace.memo)
+        self.workspace.outcome[:] = False
+
+    @property
+    def states_searched(self) -> int:
+        return int(self.workspace.memo.used[0])
+
+    @property
+    def abandoned(self) -> bool:
+        return bool(self.workspace.outcome[beam.ABANDONED])
+
+    @property
+    def passed_nothing_over(self) -> bool:
+        return not self.workspace.outcome.any()
+
+    def search(
+        self, states: States, breadth: Breadth, allowance: float = np.inf
+    ) -> tuple[Floats, Ints]:
+        """Each state's least cost found, and its first step."""
+        costs, chosen = np.empty(len(states.digits)), np.empty(len(states.digits), dtype=np.int64)
+        beam.search_each(self.workspace, breadth, allowance, *states, costs, chosen)
+        return costs, chosen
