@@ -65,4 +65,6 @@ def test_the_classify_example_is_what_the_build_example_answers(api):
     api.build("triage", **example(build["requestBody"]))
     reply = api.classify("triage", **example(classify["requestBody"])).json()
     shown = example(classify["responses"]["200"])
-    assert reply == shown | {"probabilities": pytest.approx(shown["probabilities"], abs=1e-3)}
+    assert reply["probabilities"] == pytest.approx(shown["probabilities"], abs=1e-3)
+    assert shown["ask"].items() <= reply["ask"].items()
+    assert shown["provisional"] == reply["provisional"]

@@ -60,7 +60,7 @@ def test_bodies_that_only_a_real_server_sees(start):
     api = start("serve").client()
     chunked = api.post("/v1/datasets", content=iter([glucose_csv(400_000)]))
     assert api.wait(chunked.json()["id"], "jobs")["status"] == "succeeded"
-    for body in (b"{}".ljust(2**21), iter([b"{}".ljust(2**21)])):
+    for body in (b"{}".ljust(2**25), iter([b"{}".ljust(2**25)])):
         refused(api.post("/v1/models/m/classify", content=body), 413, "too_large")
 
     head = f"POST /v1/datasets HTTP/1.1\r\nHost: x\r\nAuthorization: Bearer {KEY}\r\n"

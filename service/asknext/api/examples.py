@@ -48,4 +48,20 @@ DATASET = {
 }
 
 CLASSIFY_REQUEST = {"answers": {"fever": "yes"}}
-CLASSIFY_REPLY = {}
+CLASSIFY_REPLY = {
+    "model": "triage",
+    "version": 1,
+    "status": "ask",
+    "ask": {
+        "feature": "swab",
+        "cost": 15.0,
+        "kind": "categorical",
+        "outcomes": ["negative", "positive"],
+        "question": "What does the flu swab show?",
+    },
+    "decision": None,
+    "reason": None,
+    "provisional": "pneumonia",
+    "probabilities": {"cold": 0.171, "flu": 0.592, "pneumonia": 0.237},
+    "plan": "tree",
+}

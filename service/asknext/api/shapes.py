@@ -26,8 +26,8 @@ class Moment(fields.DateTime):
 class Verbatim(fields.Nested):
     """Stored JSON, sent as it is. The schema only documents it."""
 
-    def _serialize(self, nested_obj: Any, *args: Any, **kwargs: Any) -> Any:
-        return nested_obj
+    def _serialize(self, value: Any, attr: str | None, obj: Any, **kwargs: Any) -> Any:
+        return value
 
 
 class FaultSchema(Schema):
@@ -41,7 +41,7 @@ class FailureSchema(Schema):
     errors = fields.List(fields.Nested(FaultSchema), required=True)
 
 
-class ErrorSchema(FailureSchema):
+class ProblemDetailsSchema(FailureSchema):
     type = fields.String(required=True)
     title = fields.String(required=True)
     status = fields.Integer(required=True)

@@ -8,11 +8,12 @@ from apispec_oneofschema import MarshmallowPlugin
 from flask import Flask, Response, redirect
 from flask_smorest import Api
 from flask_swagger_ui import get_swaggerui_blueprint
+from werkzeug.routing import BaseConverter
 
 from asknext.api import builds, classify, datasets, health, jobs, models
 from asknext.api.bodies import json_reply
 from asknext.api.problems import PROBLEM_JSON
-from asknext.api.shapes import ErrorSchema
+from asknext.api.shapes import ProblemDetailsSchema
 
 DESCRIPTION = (
     "Builds the decision tree with the least expected total of test costs and losses, "
@@ -39,8 +40,16 @@ ERROR_EXAMPLE = {
 }
 
 
+class _Segment(BaseConverter):
+    """No stored name holds a NUL, and PostgreSQL raises when asked to look for one."""
+
+    regex = r"[^/\x00]+"
+    part_isolating = True
+
+
 def add_routes(app: Flask) -> dict[str, Any]:
     """Adds every operation to the app, and returns the document that describes them."""
+    app.url_map.converters["default"] = _Segment
     api = Api(
         app,
         spec_kwargs={
@@ -55,7 +64,9 @@ def add_routes(app: Flask) -> dict[str, Any]:
     api.DEFAULT_ERROR_RESPONSE_NAME = "OtherError"
     api.spec.components.security_scheme("key", {"type": "http", "scheme": "bearer"})
     for name, description in ERRORS.items():
-        shape = {"schema": ErrorSchema} | ({"example": ERROR_EXAMPLE} if "422" in name else {})
+        shape = {"schema": ProblemDetailsSchema} | (
+            {"example": ERROR_EXAMPLE} if "422" in name else {}
+        )
         response = {"description": description, "content": {PROBLEM_JSON: shape}}
         api.spec.components.response(name, response)
     for module in (classify, builds, models, datasets, jobs):

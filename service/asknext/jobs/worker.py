@@ -10,14 +10,18 @@ from asknext.signals import StopSignal
 from asknext.store import blobs, jobs
 
 SWEEP_EVERY_SECONDS = 1
+PRELOAD = [
+    Runner.__module__,
+    "asknext.cli",  # multiprocessing runs the `asknext` script again in every child
+    "scipy.stats",  # imported on first use, which takes longer than a small build
+]
 
 
 def work(queue: Queue, on_ready: Callable[[], None]) -> None:
     """Runs until SIGINT or SIGTERM, and then hands its running jobs back."""
     stop = StopSignal()
     runner = Runner(queue.database, queue.settings)
-    # A child runs the `asknext` script again, so what that imports is loaded beforehand too.
-    with warm_fork_server([Runner.__module__, "asknext.cli"]):
+    with warm_fork_server(PRELOAD):
         consumer = queue.consumer(runner.run)
         consumer.start()
         stop.listen()  # Huey has just put in handlers of its own.

@@ -2,7 +2,9 @@
 
 import os
 import socket
+import time
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 from flask import Flask
@@ -12,6 +14,7 @@ from asknext.errors import Refusal
 from asknext.settings import Settings
 
 GRACEFUL_SECONDS = 10
+DISCARD_SECONDS = 5
 
 
 def reserve_port(settings: Settings) -> socket.socket:
@@ -35,6 +38,17 @@ def address_of(listener: socket.socket) -> str:
     return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
 
 
+def _discard_refused_body(_worker: Any, request: Any, environ: Any, response: Any) -> None:
+    """gunicorn would hang up on a long unread body, and its sender would never see the refusal."""
+    if getattr(response, "status_code", 0) < 400:
+        return
+    deadline = time.monotonic() + DISCARD_SECONDS
+    with suppress(OSError):
+        environ["gunicorn.socket"].settimeout(DISCARD_SECONDS)
+        while time.monotonic() < deadline and request.body.read(2**16):
+            pass
+
+
 class Gunicorn(BaseApplication):  # type: ignore[misc]
     def __init__(
         self, app: Flask, settings: Settings, listener: socket.socket, on_ready: Callable[[], None]
@@ -51,6 +65,7 @@ class Gunicorn(BaseApplication):  # type: ignore[misc]
             "keepalive": 75,
             "loglevel": "warning",
             "control_socket_disable": True,
+            "post_request": _discard_refused_body,
             "when_ready": lambda _: on_ready(),
         }
         super().__init__()

@@ -1,0 +1,2755 @@
+info:
+  description: Builds the decision tree with the least expected total of test costs and losses, and asks
+    its caller for one feature at a time.
+  title: asknext
+  version: '1'
+security:
+- key: []
+paths:
+  /v1/models/{model}/classify:
+    post:
+      responses:
+        default:
+          $ref: '#/components/responses/OtherError'
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ClassifyReply'
+              example:
+                model: triage
+                version: 1
+                status: ask
+                ask:
+                  feature: swab
+                  cost: 15.0
+                  kind: categorical
+                  outcomes:
+                  - negative
+                  - positive
+                  question: What does the flu swab show?
+                decision: null
+                reason: null
+                provisional: pneumonia
+                probabilities:
+                  cold: 0.171
+                  flu: 0.592
+                  pneumonia: 0.237
+                plan: tree
+        '400':
+          $ref: '#/components/responses/Error400'
+        '401':
+          $ref: '#/components/responses/Error401'
+        '404':
+          $ref: '#/components/responses/Error404'
+        '410':
+          $ref: '#/components/responses/Error410'
+        '413':
+          $ref: '#/components/responses/Error413'
+        '422':
+          $ref: '#/components/responses/Error422'
+      summary: Get the next feature to measure, or the decision
+      description: 'Keeps no state: send all that is known so far.'
+      tags:
+      - classify
+      operationId: classify_case
+      requestBody:
+        required: false
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/ClassifyRequest'
+            example:
+              answers:
+                fever: 'yes'
+    parameters:
+    - in: path
+      name: model
+      required: true
+      schema:
+        type: string
+  /v1/models/{model}/builds:
+    post:
+      responses:
+        default:
+          $ref: '#/components/responses/OtherError'
+        '202':
+          description: Accepted
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Build'
+              example:
+                id: 5f0c1d7e9a2b4c68b3e1f4a7d2c90e55
+                model: triage
+                status: queued
+                version: null
+                error: null
+                progress:
+                  stage: queued
+                  fraction: 0.0
+                  best_cost: null
+                  lower_bound: null
+                attempts: 0
+                created_at: '2026-03-01T09:30:00.000+00:00'
+                started_at: null
+                finished_at: null
+          headers:
+            Location:
+              description: Where to GET it.
+              schema:
+                type: string
+        '400':
+          $ref: '#/components/responses/Error400'
+        '401':
+          $ref: '#/components/responses/Error401'
+        '413':
+          $ref: '#/components/responses/Error413'
+        '422':
+          $ref: '#/components/responses/Error422'
+        '429':
+          $ref: '#/components/responses/Error429'
+      summary: Start a build
+      description: Creates the model if it is new. The request is checked in full first, and every fault
+        is listed.
+      tags:
+      - builds
+      operationId: create_build
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/BuildRequest'
+            example:
+              problem:
+                description: 'An invented example: every figure is made up. Not medical advice.'
+                classes:
+                - name: cold
+                  prior: 0.65
+                - name: flu
+                  prior: 0.25
+                - name: pneumonia
+                  prior: 0.1
+                loss:
+                  default: 100
+                  entries:
+                  - actual: pneumonia
+                    decided: cold
+                    loss: 800
+                  - actual: pneumonia
+                    decided: flu
+                    loss: 600
+                features:
+                - name: fever
+                  kind: categorical
+                  question: "Is the temperature 38 \xB0C or more?"
+                  cost: 1
+                  outcomes:
+                  - 'no'
+                  - 'yes'
+                  likelihood:
+                    cold:
+                      'no': 0.9
+                      'yes': 0.1
+                    flu:
+                      'no': 0.1
+                      'yes': 0.9
+                    pneumonia:
+                      'no': 0.1
+                      'yes': 0.9
+                - name: crackles
+                  kind: categorical
+                  question: Can crackles be heard in the chest?
+                  cost: 6
+                  outcomes:
+                  - 'no'
+                  - 'yes'
+                  likelihood:
+                    cold:
+                      'no': 0.96
+                      'yes': 0.04
+                    flu:
+                      'no': 0.9
+                      'yes': 0.1
+                    pneumonia:
+                      'no': 0.25
+                      'yes': 0.75
+                - name: swab
+                  kind: categorical
+                  question: What does the flu swab show?
+                  cost: 15
+                  outcomes:
+                  - negative
+                  - positive
+                  likelihood:
+                    cold:
+                      negative: 0.98
+                      positive: 0.02
+                    flu:
+                      negative: 0.15
+                      positive: 0.85
+                    pneumonia:
+                      negative: 0.95
+                      positive: 0.05
+                - name: x-ray
+                  kind: categorical
+                  question: What does the chest X-ray show?
+                  cost: 45
+                  outcomes:
+                  - clear
+                  - shadow
+                  likelihood:
+                    cold:
+                      clear: 0.99
+                      shadow: 0.01
+                    flu:
+                      clear: 0.97
+                      shadow: 0.03
+                    pneumonia:
+                      clear: 0.05
+                      shadow: 0.95
+              description: The bundled example.
+    parameters:
+    - in: path
+      name: model
+      required: true
+      schema:
+        type: string
+  /v1/builds:
+    get:
+      responses:
+        default:
+          $ref: '#/components/responses/OtherError'
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/BuildPage'
+        '401':
+          $ref: '#/components/responses/Error401'
+        '422':
+          $ref: '#/components/responses/Error422'
+      summary: List builds, newest first
+      tags:
+      - builds
+      operationId: list_builds
+      parameters:
+      - in: query
+        name: limit
+        schema:
+          type: integer
+          default: 100
+          minimum: 1
+          maximum: 1000
+        required: false
+      - in: query
+        name: cursor
+        description: The `next` of the page before.
+        schema:
+          type: string
+          pattern: ^[0-9]{1,18}$
+        required: false
+      - in: query
+        name: model
+        description: Only this model's builds.
+        schema:
+          type: string
+          pattern: ^[a-z][a-z0-9_-]{0,62}$(?!\n)
+        required: false
+      - in: query
+        name: status
+        schema:
+          type: string
+          enum:
+          - queued
+          - running
+          - succeeded
+          - failed
+          - cancelled
+        required: false
+  /v1/builds/{build}:
+    get:
+      responses:
+        default:
+          $ref: '#/components/responses/OtherError'
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Build'
+              example:
+                id: 5f0c1d7e9a2b4c68b3e1f4a7d2c90e55
+                model: triage
+                status: running
+                version: null
+                error: null
+                progress:
+                  stage: search
+                  fraction: 0.4
+                  best_cost: 21.9
+                  lower_bound: 17.2
+                attempts: 1
+                created_at: '2026-03-01T09:30:00.000+00:00'
+                started_at: '2026-03-01T09:30:00.000+00:00'
+                finished_at: null
+        '401':
+          $ref: '#/components/responses/Error401'
+        '404':
+          $ref: '#/components/responses/Error404'
+      summary: Poll a build
+      tags:
+      - builds
+      operationId: get_build
+    parameters:
+    - in: path
+      name: build
+      required: true
+      schema:
+        type: string
+  /v1/builds/{build}/cancel:
+    post:
+      responses:
+        default:
+          $ref: '#/components/responses/OtherError'
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Build'
+              example:
+                id: 5f0c1d7e9a2b4c68b3e1f4a7d2c90e55
+                model: triage
+                status: running
+                version: null
+                error: null
+                progress:
+                  stage: search
+                  fraction: 0.4
+                  best_cost: 21.9
+                  lower_bound: 17.2
+                attempts: 1
+                created_at: '2026-03-01T09:30:00.000+00:00'
+                started_at: '2026-03-01T09:30:00.000+00:00'
+                finished_at: null
+        '401':
+          $ref: '#/components/responses/Error401'
+        '404':
+          $ref: '#/components/responses/Error404'
+        '409':
+          $ref: '#/components/responses/Error409'
+      summary: Cancel a build
+      description: Safe to repeat. A cancelled build never makes a version.
+      tags:
+      - builds
+      operationId: cancel_build
+    parameters:
+    - in: path
+      name: build
+      required: true
+      schema:
+        type: string
+  /v1/methods:
+    get:
+      responses:
+        default:
+          $ref: '#/components/responses/OtherError'
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/MethodList'
+        '401':
+          $ref: '#/components/responses/Error401'
+      summary: List the methods and their options
+      tags:
+      - builds
+      operationId: list_methods
+  /v1/models:
+    get:
+      responses:
+        default:
+          $ref: '#/components/responses/OtherError'
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ModelPage'
+        '401':
+          $ref: '#/components/responses/Error401'
+        '422':
+          $ref: '#/components/responses/Error422'
+      summary: List models, oldest first
+      tags:
+      - models
+      operationId: list_models
+      parameters:
+      - in: query
+        name: limit
+        schema:
+          type: integer
+          default: 100
+          minimum: 1
+          maximum: 1000
+        required: false
+      - in: query
+        name: cursor
+        description: The `next` of the page before.
+        schema:
+          type: string
+          pattern: ^[0-9]{1,18}$
+        required: false
+  /v1/models/{model}:
+    get:
+      responses:
+        default:
+          $ref: '#/components/responses/OtherError'
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Model'
+              example:
+                name: triage
+                aliases:
+                  live: 1
+                last_version: 2
+                created_at: '2026-03-01T09:30:00.000+00:00'
+        '401':
+          $ref: '#/components/responses/Error401'
+        '404':
+          $ref: '#/components/responses/Error404'
+      summary: Get a model and its aliases
+      tags:
+      - models
+      operationId: get_model
+    parameters:
+    - in: path
+      name: model
+      required: true
+      schema:
+        type: string
+  /v1/models/{model}/versions:
+    get:
+      responses:
+        default:
+          $ref: '#/components/responses/OtherError'
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/VersionSummaryPage'
+        '401':
+          $ref: '#/components/responses/Error401'
+        '404':
+          $ref: '#/components/responses/Error404'
+        '422':
+          $ref: '#/components/responses/Error422'
+      summary: List a model's versions, oldest first
+      tags:
+      - models
+      operationId: list_versions
+      parameters:
+      - in: query
+        name: limit
+        schema:
+          type: integer
+          default: 100
+          minimum: 1
+          maximum: 1000
+        required: false
+      - in: query
+        name: cursor
+        description: The `next` of the page before.
+        schema:
+          type: string
+          pattern: ^[0-9]{1,18}$
+        required: false
+    parameters:
+    - in: path
+      name: model
+      required: true
+      schema:
+        type: string
+  /v1/models/{model}/versions/{version}:
+    get:
+      responses:
+        default:
+          $ref: '#/components/responses/OtherError'
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Version'
+        '401':
+          $ref: '#/components/responses/Error401'
+        '404':
+          $ref: '#/components/responses/Error404'
+        '410':
+          $ref: '#/components/responses/Error410'
+      summary: Get a version, by number or alias, with its problem and report
+      tags:
+      - models
+      operationId: get_version
+    parameters:
+    - in: path
+      name: model
+      required: true
+      schema:
+        type: string
+    - in: path
+      name: version
+      required: true
+      schema:
+        type: string
+    delete:
+      responses:
+        default:
+          $ref: '#/components/responses/OtherError'
+        '204':
+          description: No Content
+        '401':
+          $ref: '#/components/responses/Error401'
+        '404':
+          $ref: '#/components/responses/Error404'
+        '409':
+          $ref: '#/components/responses/Error409'
+        '410':
+          $ref: '#/components/responses/Error410'
+        '422':
+          $ref: '#/components/responses/Error422'
+      summary: Delete a version, by number
+      description: Refused while an alias points at it. Afterwards it answers 410, and its number is never
+        reused.
+      tags:
+      - models
+      operationId: delete_version
+  /v1/models/{model}/versions/{version}/tree:
+    get:
+      responses:
+        default:
+          $ref: '#/components/responses/OtherError'
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Tree'
+        '401':
+          $ref: '#/components/responses/Error401'
+        '404':
+          $ref: '#/components/responses/Error404'
+        '410':
+          $ref: '#/components/responses/Error410'
+        '422':
+          $ref: '#/components/responses/Error422'
+      summary: Get a version's policy as a tree
+      tags:
+      - models
+      operationId: get_tree
+      parameters:
+      - in: query
+        name: format
+        schema:
+          type: string
+          default: json
+          enum:
+          - json
+        required: false
+    parameters:
+    - in: path
+      name: model
+      required: true
+      schema:
+        type: string
+    - in: path
+      name: version
+      required: true
+      schema:
+        type: string
+  /v1/models/{model}/aliases/{alias}:
+    put:
+      responses:
+        default:
+          $ref: '#/components/responses/OtherError'
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Alias'
+              example:
+                model: triage
+                alias: live
+                version: 1
+        '400':
+          $ref: '#/components/responses/Error400'
+        '401':
+          $ref: '#/components/responses/Error401'
+        '404':
+          $ref: '#/components/responses/Error404'
+        '410':
+          $ref: '#/components/responses/Error410'
+        '413':
+          $ref: '#/components/responses/Error413'
+        '422':
+          $ref: '#/components/responses/Error422'
+      summary: Point an alias at a version
+      description: By the time this answers, every process serves the new version.
+      tags:
+      - models
+      operationId: set_alias
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/AliasRequest'
+            example:
+              version: 1
+    parameters:
+    - in: path
+      name: model
+      required: true
+      schema:
+        type: string
+    - in: path
+      name: alias
+      required: true
+      schema:
+        type: string
+  /v1/datasets:
+    post:
+      responses:
+        default:
+          $ref: '#/components/responses/OtherError'
+        '201':
+          description: Created
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Dataset'
+              example:
+                id: 5f0c1d7e9a2b4c68b3e1f4a7d2c90e55
+                rows: 2
+                sha256: b55a4a7ee3704ea2a21e42712411fb3d75eaf28b347af23837f98ad51c5b3a0e
+                notes: []
+                created_at: '2026-03-01T09:30:00.000+00:00'
+                columns:
+                - name: age
+                  kind: numeric
+                  missing: 0
+                  min: 34
+                  max: 61
+                - name: cough
+                  kind: categorical
+                  missing: 0
+                  outcomes:
+                  - 'no'
+                  - 'yes'
+                - name: diagnosis
+                  kind: categorical
+                  missing: 0
+                  outcomes:
+                  - cold
+                  - flu
+          headers:
+            Location:
+              description: Where to GET it.
+              schema:
+                type: string
+        '202':
+          description: Accepted
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Job'
+              example:
+                id: 5f0c1d7e9a2b4c68b3e1f4a7d2c90e55
+                status: queued
+                error: null
+                progress:
+                  stage: queued
+                  fraction: 0.0
+                  best_cost: null
+                  lower_bound: null
+                attempts: 0
+                created_at: '2026-03-01T09:30:00.000+00:00'
+                started_at: null
+                finished_at: null
+                kind: upload
+                dataset: null
+          headers:
+            Location:
+              description: Where to GET it.
+              schema:
+                type: string
+        '400':
+          $ref: '#/components/responses/Error400'
+        '401':
+          $ref: '#/components/responses/Error401'
+        '413':
+          $ref: '#/components/responses/Error413'
+        '422':
+          $ref: '#/components/responses/Error422'
+        '429':
+          $ref: '#/components/responses/Error429'
+      summary: Upload a table
+      description: 'Send the file as the body or as the multipart field `file`; the format is told from
+        the content.
+
+        Up to 5 MiB the reply is the dataset. A larger file gets a job to poll.'
+      tags:
+      - datasets
+      operationId: upload_dataset
+      requestBody:
+        required: true
+        content:
+          multipart/form-data:
+            schema:
+              type: object
+              properties:
+                file:
+                  type: string
+                  format: binary
+              required:
+              - file
+          text/csv:
+            schema:
+              type: string
+            example: 'age,cough,diagnosis
+
+              34,yes,flu
+
+              61,no,cold
+
+              '
+          application/octet-stream:
+            schema:
+              type: string
+              format: binary
+      parameters:
+      - in: query
+        name: charset
+        description: The character set of a text file, such as cp1250.
+        schema:
+          type: string
+        required: false
+      - in: query
+        name: separator
+        description: 'One character, or one of: tab, semicolon, pipe, comma, space.'
+        schema:
+          type: string
+        required: false
+      - in: query
+        name: decimal
+        description: The decimal mark of numbers that are written as text.
+        schema:
+          type: string
+          enum:
+          - point
+          - comma
+          - .
+          - ','
+        required: false
+      - in: query
+        name: sheet
+        description: The name of the workbook's sheet to read.
+        schema:
+          type: string
+        required: false
+      - in: query
+        name: header_row
+        description: The row that names the columns, from 1; 0 if there is none.
+        schema:
+          type: integer
+          minimum: 0
+          maximum: 5000000
+        required: false
+      - in: query
+        name: skip_rows
+        description: Rows to leave out.
+        schema:
+          type: array
+          items:
+            type: integer
+            minimum: 1
+            maximum: 5000000
+        required: false
+        explode: false
+        style: form
+      - in: query
+        name: keep_rows
+        description: Rows that are data, though they look like units, totals or remarks.
+        schema:
+          type: array
+          items:
+            type: integer
+            minimum: 1
+            maximum: 5000000
+        required: false
+        explode: false
+        style: form
+      - in: query
+        name: missing
+        description: More values that mean not measured.
+        schema:
+          type: array
+          items:
+            type: string
+        required: false
+        explode: false
+        style: form
+      - in: query
+        name: not_missing
+        description: Values such as NA that are real outcomes.
+        schema:
+          type: array
+          items:
+            type: string
+        required: false
+        explode: false
+        style: form
+      - in: query
+        name: spellings
+        description: Whether outcomes such as Yes and yes stay apart or become one.
+        schema:
+          type: string
+          enum:
+          - keep
+          - merge
+        required: false
+    get:
+      responses:
+        default:
+          $ref: '#/components/responses/OtherError'
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/DatasetSummaryPage'
+        '401':
+          $ref: '#/components/responses/Error401'
+        '422':
+          $ref: '#/components/responses/Error422'
+      summary: List datasets, newest first
+      tags:
+      - datasets
+      operationId: list_datasets
+      parameters:
+      - in: query
+        name: limit
+        schema:
+          type: integer
+          default: 100
+          minimum: 1
+          maximum: 1000
+        required: false
+      - in: query
+        name: cursor
+        description: The `next` of the page before.
+        schema:
+          type: string
+          pattern: ^[0-9]{1,18}$
+        required: false
+  /v1/datasets/{dataset}:
+    get:
+      responses:
+        default:
+          $ref: '#/components/responses/OtherError'
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Dataset'
+              example:
+                id: 5f0c1d7e9a2b4c68b3e1f4a7d2c90e55
+                rows: 2
+                sha256: b55a4a7ee3704ea2a21e42712411fb3d75eaf28b347af23837f98ad51c5b3a0e
+                notes: []
+                created_at: '2026-03-01T09:30:00.000+00:00'
+                columns:
+                - name: age
+                  kind: numeric
+                  missing: 0
+                  min: 34
+                  max: 61
+                - name: cough
+                  kind: categorical
+                  missing: 0
+                  outcomes:
+                  - 'no'
+                  - 'yes'
+                - name: diagnosis
+                  kind: categorical
+                  missing: 0
+                  outcomes:
+                  - cold
+                  - flu
+        '401':
+          $ref: '#/components/responses/Error401'
+        '404':
+          $ref: '#/components/responses/Error404'
+      summary: Describe a dataset's columns
+      tags:
+      - datasets
+      operationId: get_dataset
+    parameters:
+    - in: path
+      name: dataset
+      required: true
+      schema:
+        type: string
+  /v1/jobs/{job}:
+    get:
+      responses:
+        default:
+          $ref: '#/components/responses/OtherError'
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Job'
+              example:
+                id: 5f0c1d7e9a2b4c68b3e1f4a7d2c90e55
+                status: queued
+                error: null
+                progress:
+                  stage: queued
+                  fraction: 0.0
+                  best_cost: null
+                  lower_bound: null
+                attempts: 0
+                created_at: '2026-03-01T09:30:00.000+00:00'
+                started_at: null
+                finished_at: null
+                kind: upload
+                dataset: null
+        '401':
+          $ref: '#/components/responses/Error401'
+        '404':
+          $ref: '#/components/responses/Error404'
+      summary: Poll a job
+      tags:
+      - jobs
+      operationId: get_job
+    parameters:
+    - in: path
+      name: job
+      required: true
+      schema:
+        type: string
+  /v1/jobs/{job}/cancel:
+    post:
+      responses:
+        default:
+          $ref: '#/components/responses/OtherError'
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Job'
+              example:
+                id: 5f0c1d7e9a2b4c68b3e1f4a7d2c90e55
+                status: queued
+                error: null
+                progress:
+                  stage: queued
+                  fraction: 0.0
+                  best_cost: null
+                  lower_bound: null
+                attempts: 0
+                created_at: '2026-03-01T09:30:00.000+00:00'
+                started_at: null
+                finished_at: null
+                kind: upload
+                dataset: null
+        '401':
+          $ref: '#/components/responses/Error401'
+        '404':
+          $ref: '#/components/responses/Error404'
+        '409':
+          $ref: '#/components/responses/Error409'
+      summary: Cancel a job
+      tags:
+      - jobs
+      operationId: cancel_job
+    parameters:
+    - in: path
+      name: job
+      required: true
+      schema:
+        type: string
+  /healthz:
+    get:
+      responses:
+        default:
+          $ref: '#/components/responses/OtherError'
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Health'
+              example:
+                status: ok
+      summary: Whether the process answers
+      tags:
+      - health
+      operationId: check_alive
+      security: []
+  /readyz:
+    get:
+      responses:
+        default:
+          $ref: '#/components/responses/OtherError'
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Health'
+              example:
+                status: ok
+      summary: Whether requests can be served, which needs the database
+      tags:
+      - health
+      operationId: check_ready
+      security: []
+tags:
+- name: classify
+  description: Ask for one feature at a time, then decide.
+- name: builds
+  description: Turn a problem into a new version of a model, in the background.
+- name: models
+  description: 'The registry: numbered versions, and aliases that point at them.'
+- name: datasets
+  description: Labelled rows to build from.
+- name: jobs
+  description: Background work, such as reading a large upload.
+- name: health
+  description: Probes. They need no key.
+openapi: 3.1.0
+components:
+  schemas:
+    Error:
+      type: object
+      properties:
+        code:
+          type: integer
+          description: Error code
+        status:
+          type: string
+          description: Error name
+        message:
+          type: string
+          description: Error message
+        errors:
+          type: object
+          description: Errors
+          additionalProperties: {}
+      additionalProperties: false
+    PaginationMetadata:
+      type: object
+      properties:
+        total:
+          type: integer
+          description: Total number of items.
+        total_pages:
+          type: integer
+          description: Total number of pages.
+        first_page:
+          type: integer
+          description: First available page number.
+        last_page:
+          type: integer
+          description: Last available page number.
+        page:
+          type: integer
+          description: Current page number.
+        previous_page:
+          type: integer
+          description: Previous page number.
+        next_page:
+          type: integer
+          description: Next page number.
+      additionalProperties: false
+    Fault:
+      type: object
+      properties:
+        pointer:
+          type: string
+          description: An RFC 6901 pointer into the request.
+        detail:
+          type: string
+      required:
+      - detail
+      - pointer
+      additionalProperties: false
+    ProblemDetails:
+      type: object
+      properties:
+        code:
+          type: string
+          description: 'Stable: programs may test it.'
+        detail:
+          type: string
+          description: The cause, and what to do.
+        errors:
+          type: array
+          items:
+            $ref: '#/components/schemas/Fault'
+        type:
+          type: string
+        title:
+          type: string
+        status:
+          type: integer
+      required:
+      - code
+      - detail
+      - errors
+      - status
+      - title
+      - type
+      additionalProperties: false
+    ClassifyRequest:
+      type: object
+      properties:
+        version:
+          default: live
+          description: A version number or an alias.
+          example: live
+          oneOf:
+          - type: integer
+            minimum: 1
+          - type: string
+        answers:
+          type: object
+          description: All that is known, by feature. Null means not known yet.
+          example:
+            rash: 'yes'
+          additionalProperties: {}
+        unavailable:
+          type: array
+          minItems: 0
+          maxItems: 10000
+          description: Features that cannot be measured.
+          example: []
+          items:
+            type: string
+        costs:
+          type: object
+          description: A feature's own cost here, in place of `cost` and `cost_after`.
+          example: {}
+          additionalProperties:
+            type: number
+            minimum: 0.0
+            maximum: 1000000000000000.0
+        priors:
+          type: object
+          description: Each class's prevalence here. They must sum to 1.
+          example: {}
+          additionalProperties:
+            type: number
+            minimum: 0.0
+            maximum: 1000000000000000.0
+        budget:
+          type: number
+          minimum: 0.0
+          maximum: 1000000000000000.0
+          description: The most that may still be spent, whatever the outcomes.
+        follow:
+          type: string
+          enum:
+          - tree
+          description: '`tree` follows the stored policy strictly, and never plans afresh.'
+      additionalProperties: false
+    Ask:
+      type: object
+      properties:
+        feature:
+          type: string
+          description: What to measure next.
+          example: crp
+        kind:
+          type: string
+          enum:
+          - categorical
+          - numeric
+        cost:
+          type: number
+          description: Its price now, before any outcome cost.
+          example: 7.1
+        outcomes:
+          type: array
+          description: The answers that a categorical feature takes.
+          items:
+            type: string
+        question:
+          type: string
+        description:
+          type: string
+        unit:
+          type: string
+          description: Of a number.
+          example: mg/l
+        min:
+          type: number
+        max:
+          type: number
+        code:
+          type: object
+          additionalProperties:
+            type: string
+      required:
+      - cost
+      - feature
+      - kind
+      additionalProperties: false
+    ClassifyReply:
+      type: object
+      properties:
+        model:
+          type: string
+          description: The model's name.
+          example: triage
+        version:
+          type: integer
+          description: Send it back to stay on this version.
+          example: 3
+        status:
+          type: string
+          enum:
+          - ask
+          - decided
+        ask:
+          anyOf:
+          - $ref: '#/components/schemas/Ask'
+          - type: 'null'
+        decision:
+          type:
+          - string
+          - 'null'
+        reason:
+          type:
+          - string
+          - 'null'
+          enum:
+          - not_worth_measuring
+          - nothing_left
+          - budget
+          - unavailable
+          - unseen_branch
+          - null
+          description: Why it stopped. Null while it asks.
+        provisional:
+          type: string
+          description: The best decision if you had to stop now.
+        probabilities:
+          type: object
+          description: By class.
+          example:
+            well: 0.36
+            sick: 0.64
+          additionalProperties:
+            type: number
+        plan:
+          type: string
+          enum:
+          - tree
+          - replanned
+          description: '`replanned`: the step was worked out afresh from all the evidence.'
+        unused:
+          type: array
+          description: 'With `follow`: the answers that it did not use.'
+          items:
+            type: string
+      required:
+      - ask
+      - decision
+      - model
+      - plan
+      - probabilities
+      - provisional
+      - reason
+      - status
+      - version
+      additionalProperties: false
+    Class:
+      type: object
+      properties:
+        name:
+          type: string
+          minLength: 1
+          maxLength: 500
+          description: Also the name of the decision for it.
+          example: sick
+        prior:
+          type: number
+          minimum: 0.0
+          maximum: 1000000000000000.0
+          description: Its share of all cases. A definition needs it; with a dataset it reweights the
+            rows.
+          example: 0.2
+        description:
+          type: string
+          maxLength: 10000
+          description: For people.
+      required:
+      - name
+      additionalProperties: false
+    ExtraDecision:
+      type: object
+      properties:
+        name:
+          type: string
+          minLength: 1
+          maxLength: 500
+          description: Differs from every class's name.
+          example: refer
+        loss:
+          type: number
+          minimum: 0.0
+          maximum: 1000000000000000.0
+          description: Its loss under every class, unless `loss.entries` says otherwise.
+          example: 30
+        description:
+          type: string
+          maxLength: 10000
+          description: For people.
+      required:
+      - loss
+      - name
+      additionalProperties: false
+    LossEntry:
+      type: object
+      properties:
+        actual:
+          type: string
+          minLength: 1
+          maxLength: 500
+          description: A class.
+          example: sick
+        decided:
+          type: string
+          minLength: 1
+          maxLength: 500
+          description: A class or an extra decision.
+          example: well
+        loss:
+          type: number
+          minimum: 0.0
+          maximum: 1000000000000000.0
+          description: The loss of that decision under that class.
+          example: 900
+      required:
+      - actual
+      - decided
+      - loss
+      additionalProperties: false
+    Loss:
+      type: object
+      properties:
+        default:
+          type: number
+          minimum: 0.0
+          maximum: 1000000000000000.0
+          description: The loss of deciding a wrong class. The right one loses 0.
+          example: 100
+        entries:
+          type: array
+          minItems: 0
+          maxItems: 250000
+          description: Each overrides the loss of one decision under one class.
+          items:
+            $ref: '#/components/schemas/LossEntry'
+      required:
+      - default
+      additionalProperties: false
+    Group:
+      type: object
+      properties:
+        name:
+          type: string
+          minLength: 1
+          maxLength: 500
+          description: What features list in `groups`.
+          example: blood draw
+        cost:
+          type: number
+          minimum: 0.0
+          maximum: 1000000000000000.0
+          description: Paid once per case, with the first feature of the group.
+          example: 2.1
+        description:
+          type: string
+          maxLength: 10000
+          description: For people.
+      required:
+      - cost
+      - name
+      additionalProperties: false
+    Code:
+      type: object
+      properties:
+        system:
+          type: string
+          minLength: 1
+          maxLength: 500
+          description: The terminology.
+          example: http://loinc.org
+        code:
+          type: string
+          minLength: 1
+          maxLength: 500
+          description: The feature's code in it.
+          example: 1988-5
+      required:
+      - code
+      - system
+      additionalProperties: false
+    Feature:
+      type: object
+      properties:
+        name:
+          type: string
+          minLength: 1
+          maxLength: 500
+          description: With a dataset, the name of a column.
+          example: rash
+        kind:
+          type: string
+          enum:
+          - categorical
+          - numeric
+          description: Inferred from the likelihood or the column when left out.
+        cost:
+          type: number
+          minimum: 0.0
+          maximum: 1000000000000000.0
+          description: Its own price, in the unit of the losses. Paid once per case.
+          example: 1
+        outcomes:
+          type: array
+          minItems: 1
+          maxItems: 1000
+          description: A categorical feature's answers. Inferred when left out.
+          example:
+          - 'no'
+          - 'yes'
+          items:
+            type: string
+            minLength: 1
+            maxLength: 500
+        groups:
+          type: array
+          minItems: 0
+          maxItems: 2000
+          description: Each adds its cost to the price, unless it is already paid.
+          items:
+            type: string
+            minLength: 1
+            maxLength: 500
+        cost_after:
+          type: object
+          description: Replaces `cost` once the named feature is known. The lowest applies.
+          additionalProperties:
+            type: number
+            minimum: 0.0
+            maximum: 1000000000000000.0
+        outcome_costs:
+          type: object
+          description: A further cost when the result is that outcome.
+          additionalProperties:
+            type: number
+            minimum: 0.0
+            maximum: 1000000000000000.0
+        requires:
+          type: array
+          minItems: 0
+          maxItems: 2000
+          description: Features that must be known first.
+          items:
+            type: string
+            minLength: 1
+            maxLength: 500
+        parents:
+          type: array
+          minItems: 0
+          maxItems: 20
+          description: 'Definitions only: categorical features that the likelihood depends on.'
+          items:
+            type: string
+            minLength: 1
+            maxLength: 500
+        likelihood:
+          type: object
+          description: 'Definitions only: how the feature is distributed in each class.'
+          additionalProperties:
+            oneOf:
+            - title: Probabilities
+              description: By outcome, summing to within 0.01 of 1. An outcome left out has 0.
+              type: object
+              additionalProperties:
+                type: number
+                minimum: 0
+            - description: 'With `parents`: a row for every combination of their outcomes.'
+              type: array
+              items:
+                title: LikelihoodRow
+                type: object
+                properties:
+                  given:
+                    description: One outcome of each parent, in the order of `parents`.
+                    type: array
+                    items:
+                      type: string
+                  probabilities:
+                    title: Probabilities
+                    description: By outcome, summing to within 0.01 of 1. An outcome left out has 0.
+                    type: object
+                    additionalProperties:
+                      type: number
+                      minimum: 0
+                required:
+                - given
+                - probabilities
+                additionalProperties: false
+            - title: Normal
+              type: object
+              properties:
+                distribution:
+                  type: string
+                  enum:
+                  - normal
+                mean:
+                  type: number
+                  description: The mean.
+                sd:
+                  type: number
+                  description: The standard deviation.
+              required:
+              - distribution
+              - mean
+              - sd
+              additionalProperties: false
+            - title: Lognormal
+              type: object
+              properties:
+                distribution:
+                  type: string
+                  enum:
+                  - lognormal
+                log_mean:
+                  type: number
+                  description: The mean of the natural logarithm.
+                log_sd:
+                  type: number
+                  description: The standard deviation of that logarithm.
+              required:
+              - distribution
+              - log_mean
+              - log_sd
+              additionalProperties: false
+            - title: Uniform
+              type: object
+              properties:
+                distribution:
+                  type: string
+                  enum:
+                  - uniform
+                low:
+                  type: number
+                  description: The least value.
+                high:
+                  type: number
+                  description: The greatest value, above `low`.
+              required:
+              - distribution
+              - low
+              - high
+              additionalProperties: false
+          example:
+            well:
+              'no': 0.9
+              'yes': 0.1
+            sick:
+              'no': 0.3
+              'yes': 0.7
+        missing_outcome:
+          type: string
+          minLength: 1
+          maxLength: 500
+          description: 'Datasets only: the outcome that an empty cell means.'
+        description:
+          type: string
+          maxLength: 10000
+          description: For people.
+        question:
+          type: string
+          maxLength: 10000
+          description: How to ask for it.
+          example: Is there a rash?
+        unit:
+          type: string
+          maxLength: 10000
+          description: The unit of a number.
+        min:
+          type: number
+          description: The least answer that a numeric feature accepts.
+        max:
+          type: number
+          description: The greatest answer that a numeric feature accepts.
+        code:
+          description: Its code in a terminology.
+          $ref: '#/components/schemas/Code'
+      required:
+      - cost
+      - name
+      additionalProperties: false
+    Correlation:
+      type: object
+      properties:
+        features:
+          type: array
+          minItems: 2
+          maxItems: 200
+          description: Normal features. Each pair among them gets the correlation.
+          example:
+          - a
+          - b
+          items:
+            type: string
+            minLength: 1
+            maxLength: 500
+        by_class:
+          type: object
+          description: The correlation in each class; 0 in those left out.
+          example:
+            sick: 0.6
+          additionalProperties:
+            type: number
+            minimum: -1.0
+            maximum: 1.0
+      required:
+      - by_class
+      - features
+      additionalProperties: false
+    Problem:
+      type: object
+      properties:
+        description:
+          type: string
+          maxLength: 10000
+          description: For people.
+        classes:
+          type: array
+          minItems: 2
+          maxItems: 2000
+          description: A definition needs them. With a dataset, inferred when left out.
+          items:
+            $ref: '#/components/schemas/Class'
+        extra_decisions:
+          type: array
+          minItems: 0
+          maxItems: 1000
+          description: Decisions that are not classes, such as a referral.
+          items:
+            $ref: '#/components/schemas/ExtraDecision'
+        loss:
+          description: What each decision loses.
+          $ref: '#/components/schemas/Loss'
+        groups:
+          type: array
+          minItems: 0
+          maxItems: 2000
+          description: Costs that several features share.
+          items:
+            $ref: '#/components/schemas/Group'
+        features:
+          type: array
+          minItems: 1
+          maxItems: 2000
+          description: What may be asked. Ties go to the earliest.
+          items:
+            $ref: '#/components/schemas/Feature'
+        correlations:
+          type: array
+          minItems: 0
+          maxItems: 19900
+          description: 'Definitions only: correlations between normal features.'
+          items:
+            $ref: '#/components/schemas/Correlation'
+        target:
+          type: string
+          minLength: 1
+          maxLength: 500
+          description: 'Datasets only: the column that holds the class.'
+        weight:
+          type: string
+          minLength: 1
+          maxLength: 500
+          description: 'Datasets only: a column of row weights.'
+        min_recall:
+          type: object
+          description: Not supported yet, and refused.
+          additionalProperties: {}
+      required:
+      - features
+      - loss
+      additionalProperties: false
+    AutoMethod:
+      type: object
+      properties:
+        name:
+          type: string
+          default: auto
+          enum:
+          - auto
+          description: The cheapest policy for new cases. A definition is solved as by `exact`. From a
+            dataset, a small tree is distilled from a smoother model of the rows.
+        time_limit:
+          type: number
+          default: 60.0
+          minimum: 0.01
+          maximum: 86400.0
+          description: Seconds for the whole build, folds included.
+        seed:
+          type: integer
+          default: 0
+          minimum: 0
+          maximum: 4294967295
+          description: Seeds every random choice.
+        folds:
+          type: integer
+          default: 5
+          minimum: 0
+          maximum: 100
+          description: 'Datasets only: folds for the cross-validated estimate. 0 skips it.'
+      additionalProperties: false
+    ExactMethod:
+      type: object
+      properties:
+        name:
+          type: string
+          enum:
+          - exact
+          description: The least expected cost for a definition, or the least cost on the training rows
+            of a dataset. If time runs out, the best tree found and a lower bound.
+        time_limit:
+          type: number
+          default: 60.0
+          minimum: 0.01
+          maximum: 86400.0
+          description: Seconds for the whole build, folds included.
+        seed:
+          type: integer
+          default: 0
+          minimum: 0
+          maximum: 4294967295
+          description: Seeds every random choice.
+        folds:
+          type: integer
+          default: 5
+          minimum: 0
+          maximum: 100
+          description: 'Datasets only: folds for the cross-validated estimate. 0 skips it.'
+        max_depth:
+          type:
+          - integer
+          - 'null'
+          default: null
+          minimum: 0
+          maximum: 1000
+          description: 'The most splits on a path. Null: no limit.'
+        intervals:
+          type:
+          - integer
+          - 'null'
+          default: null
+          minimum: 2
+          maximum: 4096
+          description: 'The most intervals that a number is cut into. Null: 128 for a dataset, and for
+            a definition 4 to 256, fewer as it grows.'
+      required:
+      - name
+      additionalProperties: false
+    LookaheadMethod:
+      type: object
+      properties:
+        name:
+          type: string
+          enum:
+          - lookahead
+          description: Plans `steps` questions ahead, asks the first, and plans again after every answer.
+        time_limit:
+          type: number
+          default: 60.0
+          minimum: 0.01
+          maximum: 86400.0
+          description: Seconds for the whole build, folds included.
+        seed:
+          type: integer
+          default: 0
+          minimum: 0
+          maximum: 4294967295
+          description: Seeds every random choice.
+        folds:
+          type: integer
+          default: 5
+          minimum: 0
+          maximum: 100
+          description: 'Datasets only: folds for the cross-validated estimate. 0 skips it.'
+        steps:
+          type: integer
+          default: 2
+          minimum: 1
+          maximum: 2000
+          description: How many questions to plan ahead.
+        intervals:
+          type:
+          - integer
+          - 'null'
+          default: null
+          minimum: 2
+          maximum: 256
+          description: 'The most intervals that a number is cut into. Null: 3 for a dataset, and 8 for
+            a definition.'
+        smoothing:
+          type:
+          - number
+          - 'null'
+          default: null
+          minimum: 0.0
+          maximum: 1000000.0
+          description: 'The weight, in rows, that a branch gives to its parent''s class frequencies. 0
+            keeps them raw. Null: 1.'
+      required:
+      - name
+      additionalProperties: false
+    Method:
+      oneOf:
+      - $ref: '#/components/schemas/AutoMethod'
+      - $ref: '#/components/schemas/ExactMethod'
+      - $ref: '#/components/schemas/LookaheadMethod'
+      discriminator:
+        propertyName: name
+        mapping:
+          auto: '#/components/schemas/AutoMethod'
+          exact: '#/components/schemas/ExactMethod'
+          lookahead: '#/components/schemas/LookaheadMethod'
+    BuildRequest:
+      type: object
+      properties:
+        problem:
+          description: What to build a policy for.
+          example:
+            classes:
+            - name: well
+              prior: 0.8
+            - name: sick
+              prior: 0.2
+            loss:
+              default: 100
+              entries:
+              - actual: sick
+                decided: well
+                loss: 900
+            features:
+            - name: rash
+              cost: 1
+              likelihood:
+                well:
+                  'no': 0.9
+                  'yes': 0.1
+                sick:
+                  'no': 0.3
+                  'yes': 0.7
+          $ref: '#/components/schemas/Problem'
+        dataset:
+          type:
+          - string
+          - 'null'
+          default: null
+          minLength: 1
+          maxLength: 500
+          description: The id of an uploaded dataset. Without one, the problem is a definition.
+        method:
+          description: How to build. `auto` by default.
+          example:
+            name: auto
+            time_limit: 60
+          $ref: '#/components/schemas/Method'
+        alias:
+          type:
+          - string
+          - 'null'
+          default: null
+          pattern: ^[a-z][a-z0-9_-]{0,62}$(?!\n)
+          description: Moved to the new version on success.
+        description:
+          type: string
+          default: ''
+          maxLength: 10000
+          description: Kept with the version.
+        tags:
+          type: object
+          description: Kept with the version.
+          example:
+            team: triage
+          additionalProperties:
+            type: string
+            maxLength: 10000
+      required:
+      - problem
+      additionalProperties: false
+    Failure:
+      type: object
+      properties:
+        code:
+          type: string
+          description: 'Stable: programs may test it.'
+        detail:
+          type: string
+          description: The cause, and what to do.
+        errors:
+          type: array
+          items:
+            $ref: '#/components/schemas/Fault'
+      required:
+      - code
+      - detail
+      - errors
+      additionalProperties: false
+    Progress:
+      type: object
+      properties:
+        stage:
+          type: string
+        fraction:
+          type: number
+          description: From 0 to 1.
+        best_cost:
+          type:
+          - number
+          - 'null'
+        lower_bound:
+          type:
+          - number
+          - 'null'
+      required:
+      - best_cost
+      - fraction
+      - lower_bound
+      - stage
+      additionalProperties: false
+    Build:
+      type: object
+      properties:
+        id:
+          type: string
+        status:
+          type: string
+          enum:
+          - queued
+          - running
+          - succeeded
+          - failed
+          - cancelled
+        error:
+          anyOf:
+          - $ref: '#/components/schemas/Failure'
+          - type: 'null'
+        progress:
+          $ref: '#/components/schemas/Progress'
+        attempts:
+          type: integer
+          description: More than 1 after a crash.
+        created_at:
+          type: string
+          format: date-time
+        started_at:
+          type:
+          - string
+          - 'null'
+          format: date-time
+        finished_at:
+          type:
+          - string
+          - 'null'
+          format: date-time
+        model:
+          type: string
+        version:
+          type:
+          - integer
+          - 'null'
+          description: The new version's number, once the build has succeeded.
+      required:
+      - attempts
+      - created_at
+      - error
+      - finished_at
+      - id
+      - model
+      - progress
+      - started_at
+      - status
+      additionalProperties: false
+    BuildPage:
+      type: object
+      properties:
+        items:
+          type: array
+          items:
+            $ref: '#/components/schemas/Build'
+        next:
+          type:
+          - string
+          - 'null'
+          description: The next page's `cursor`, or null.
+      required:
+      - items
+      - next
+      additionalProperties: false
+    OptionDescription:
+      type: object
+      properties:
+        name:
+          type: string
+          description: Its key in `method`.
+          example: time_limit
+        description:
+          type: string
+        type:
+          type: string
+          enum:
+          - integer
+          - number
+        nullable:
+          type: boolean
+          description: Whether it takes null.
+        default:
+          type:
+          - number
+          - 'null'
+          description: Used when left out.
+          example: 60
+        minimum:
+          type: number
+        maximum:
+          type: number
+        inputs:
+          type: array
+          description: The inputs with which it may be given.
+          items:
+            type: string
+            enum:
+            - definition
+            - dataset
+      required:
+      - default
+      - description
+      - inputs
+      - maximum
+      - minimum
+      - name
+      - nullable
+      - type
+      additionalProperties: false
+    MethodDescription:
+      type: object
+      properties:
+        name:
+          type: string
+          description: What a build gives as `method.name`.
+          example: exact
+        summary:
+          type: string
+        inputs:
+          type: array
+          description: What it can build from.
+          items:
+            type: string
+            enum:
+            - definition
+            - dataset
+        options:
+          type: array
+          items:
+            $ref: '#/components/schemas/OptionDescription'
+      required:
+      - inputs
+      - name
+      - options
+      - summary
+      additionalProperties: false
+    MethodList:
+      type: object
+      properties:
+        items:
+          type: array
+          items:
+            $ref: '#/components/schemas/MethodDescription'
+        next:
+          type:
+          - string
+          - 'null'
+          description: 'Null: the list is one page.'
+      required:
+      - items
+      - next
+      additionalProperties: false
+    Model:
+      type: object
+      properties:
+        name:
+          type: string
+        aliases:
+          type: object
+          additionalProperties:
+            type: integer
+        last_version:
+          type: integer
+          description: The highest number given out, even if since deleted. 0 before the first.
+        created_at:
+          type: string
+          format: date-time
+      required:
+      - aliases
+      - created_at
+      - last_version
+      - name
+      additionalProperties: false
+    ModelPage:
+      type: object
+      properties:
+        items:
+          type: array
+          items:
+            $ref: '#/components/schemas/Model'
+        next:
+          type:
+          - string
+          - 'null'
+          description: The next page's `cursor`, or null.
+      required:
+      - items
+      - next
+      additionalProperties: false
+    Expected:
+      type: object
+      properties:
+        total:
+          type: number
+          description: What a new case will cost on average.
+          example: 0.365
+        measurement:
+          type: number
+          description: The part that is paid for features.
+          example: 0.135
+        loss:
+          type: number
+          description: The part that is lost by deciding.
+          example: 0.23
+        basis:
+          type: string
+          enum:
+          - exact
+          - simulated
+          - cross_validated
+          - training
+          description: How it was found. `training` is too low for new cases.
+          example: exact
+        interval:
+          type: array
+          minItems: 2
+          maxItems: 2
+          description: The 95% interval of `total`, if it is simulated or cross-validated.
+          items:
+            type: number
+      required:
+      - basis
+      - loss
+      - measurement
+      - total
+      additionalProperties: false
+    Objective:
+      type: object
+      properties:
+        value:
+          type: number
+          description: 'What the search minimised: for a dataset, the mean cost of a training row.'
+          example: 0.365
+        lower_bound:
+          type:
+          - number
+          - 'null'
+          description: No policy does better. Null if the method has no bound.
+          example: 0.365
+        proven_optimal:
+          type: boolean
+      required:
+      - lower_bound
+      - proven_optimal
+      - value
+      additionalProperties: false
+    Baselines:
+      type: object
+      properties:
+        no_features:
+          type: number
+          description: The cost of deciding at once.
+          example: 0.5
+        all_features:
+          type: number
+          description: The cost of measuring everything, and then deciding.
+          example: 0.468
+      required:
+      - all_features
+      - no_features
+      additionalProperties: false
+    Size:
+      type: object
+      properties:
+        nodes:
+          type: integer
+        leaves:
+          type: integer
+      required:
+      - leaves
+      - nodes
+      additionalProperties: false
+    Seconds:
+      type: object
+      properties:
+        search:
+          type: number
+          description: Preparing the arrays and searching.
+          example: 0.004
+        total:
+          type: number
+          description: The whole build, from when a worker took it.
+          example: 0.3
+      required:
+      - search
+      - total
+      additionalProperties: false
+    Report:
+      type: object
+      properties:
+        expected:
+          $ref: '#/components/schemas/Expected'
+        objective:
+          $ref: '#/components/schemas/Objective'
+        baselines:
+          $ref: '#/components/schemas/Baselines'
+        recall:
+          type: object
+          description: The share of each class that is decided rightly. Null if it never occurs.
+          additionalProperties:
+            type:
+            - number
+            - 'null'
+        asked:
+          type: object
+          description: The share of cases that is asked each feature.
+          additionalProperties:
+            type: number
+        tests_per_case:
+          type: number
+        size:
+          $ref: '#/components/schemas/Size'
+        seconds:
+          $ref: '#/components/schemas/Seconds'
+        notes:
+          type: array
+          description: What limits this result.
+          items:
+            type: string
+      required:
+      - asked
+      - baselines
+      - expected
+      - notes
+      - objective
+      - recall
+      - seconds
+      - size
+      - tests_per_case
+      additionalProperties: false
+    VersionSummary:
+      type: object
+      properties:
+        model:
+          type: string
+        version:
+          type: integer
+        description:
+          type: string
+        tags:
+          type: object
+          additionalProperties:
+            type: string
+        method:
+          $ref: '#/components/schemas/Method'
+        dataset:
+          type:
+          - string
+          - 'null'
+        report:
+          $ref: '#/components/schemas/Report'
+        build:
+          type: string
+        key:
+          type: string
+          description: The builder's key id.
+        format:
+          type: integer
+          description: The number of its storage format.
+        created_at:
+          type: string
+          format: date-time
+      required:
+      - build
+      - created_at
+      - dataset
+      - description
+      - format
+      - key
+      - method
+      - model
+      - report
+      - tags
+      - version
+      additionalProperties: false
+    VersionSummaryPage:
+      type: object
+      properties:
+        items:
+          type: array
+          items:
+            $ref: '#/components/schemas/VersionSummary'
+        next:
+          type:
+          - string
+          - 'null'
+          description: The next page's `cursor`, or null.
+      required:
+      - items
+      - next
+      additionalProperties: false
+    Version:
+      type: object
+      properties:
+        model:
+          type: string
+        version:
+          type: integer
+        description:
+          type: string
+        tags:
+          type: object
+          additionalProperties:
+            type: string
+        method:
+          $ref: '#/components/schemas/Method'
+        dataset:
+          type:
+          - string
+          - 'null'
+        report:
+          $ref: '#/components/schemas/Report'
+        build:
+          type: string
+        key:
+          type: string
+          description: The builder's key id.
+        format:
+          type: integer
+          description: The number of its storage format.
+        created_at:
+          type: string
+          format: date-time
+        problem:
+          $ref: '#/components/schemas/Problem'
+      required:
+      - build
+      - created_at
+      - dataset
+      - description
+      - format
+      - key
+      - method
+      - model
+      - problem
+      - report
+      - tags
+      - version
+      additionalProperties: false
+    Branch:
+      type: object
+      properties:
+        outcomes:
+          type: array
+          description: Of a categorical feature.
+          example:
+          - 'yes'
+          items:
+            type: string
+        above:
+          type:
+          - number
+          - 'null'
+          description: 'Of a number. Null: no lower end.'
+        at_most:
+          type:
+          - number
+          - 'null'
+          description: 'Of a number. Null: no upper end.'
+        node:
+          type: integer
+          description: The id of the node that it leads to.
+          example: 1
+      required:
+      - node
+      additionalProperties: false
+    Node:
+      type: object
+      properties:
+        id:
+          type: integer
+          description: Its place in `nodes`. The root is 0.
+          example: 0
+        kind:
+          type: string
+          enum:
+          - ask
+          - decide
+          - plan
+          description: '`plan` hands over to planning at request time.'
+          example: ask
+        share:
+          type: number
+          description: Of cases, or training rows, that come here.
+          example: 1
+        feature:
+          type: string
+          description: What is asked.
+          example: rash
+        unit:
+          type: string
+        cost:
+          type: number
+          description: The price here, which is 0 if it was asked further up.
+          example: 1
+        branches:
+          type: array
+          items:
+            $ref: '#/components/schemas/Branch'
+        decision:
+          type: string
+        probabilities:
+          type: object
+          description: Only for a dataset's tree.
+          additionalProperties:
+            type: number
+      required:
+      - id
+      - kind
+      - share
+      additionalProperties: false
+    Tree:
+      type: object
+      properties:
+        nodes:
+          type: array
+          items:
+            $ref: '#/components/schemas/Node'
+      required:
+      - nodes
+      additionalProperties: false
+    AliasRequest:
+      type: object
+      properties:
+        version:
+          type: integer
+          minimum: 1
+      required:
+      - version
+      additionalProperties: false
+    Alias:
+      type: object
+      properties:
+        model:
+          type: string
+        alias:
+          type: string
+        version:
+          type: integer
+      required:
+      - alias
+      - model
+      - version
+      additionalProperties: false
+    Cell:
+      type: object
+      properties:
+        row:
+          type: integer
+        value:
+          type: string
+      required:
+      - row
+      - value
+      additionalProperties: false
+    Column:
+      type: object
+      properties:
+        name:
+          type: string
+        kind:
+          type: string
+          enum:
+          - numeric
+          - categorical
+        missing:
+          type: integer
+          description: Rows with no value.
+        min:
+          type: number
+        max:
+          type: number
+        distinct:
+          type: integer
+          description: How many different values there are.
+        outcomes:
+          type: array
+          description: The different values, if at most 1,000.
+          items:
+            type: string
+        first_text:
+          description: The first cell that is not a number.
+          $ref: '#/components/schemas/Cell'
+      required:
+      - kind
+      - missing
+      - name
+      additionalProperties: false
+    Dataset:
+      type: object
+      properties:
+        id:
+          type: string
+        rows:
+          type: integer
+        sha256:
+          type: string
+          description: Of the file as it was sent.
+        notes:
+          type: array
+          description: How the file was read.
+          items:
+            type: string
+        created_at:
+          type: string
+          format: date-time
+        columns:
+          type: array
+          items:
+            $ref: '#/components/schemas/Column'
+      required:
+      - columns
+      - created_at
+      - id
+      - notes
+      - rows
+      - sha256
+      additionalProperties: false
+    Job:
+      type: object
+      properties:
+        id:
+          type: string
+        status:
+          type: string
+          enum:
+          - queued
+          - running
+          - succeeded
+          - failed
+          - cancelled
+        error:
+          anyOf:
+          - $ref: '#/components/schemas/Failure'
+          - type: 'null'
+        progress:
+          $ref: '#/components/schemas/Progress'
+        attempts:
+          type: integer
+          description: More than 1 after a crash.
+        created_at:
+          type: string
+          format: date-time
+        started_at:
+          type:
+          - string
+          - 'null'
+          format: date-time
+        finished_at:
+          type:
+          - string
+          - 'null'
+          format: date-time
+        kind:
+          type: string
+          enum:
+          - build
+          - upload
+        dataset:
+          type:
+          - string
+          - 'null'
+          description: The dataset's id, once an upload has succeeded.
+      required:
+      - attempts
+      - created_at
+      - error
+      - finished_at
+      - id
+      - kind
+      - progress
+      - started_at
+      - status
+      additionalProperties: false
+    DatasetSummary:
+      type: object
+      properties:
+        id:
+          type: string
+        rows:
+          type: integer
+        sha256:
+          type: string
+          description: Of the file as it was sent.
+        notes:
+          type: array
+          description: How the file was read.
+          items:
+            type: string
+        created_at:
+          type: string
+          format: date-time
+      required:
+      - created_at
+      - id
+      - notes
+      - rows
+      - sha256
+      additionalProperties: false
+    DatasetSummaryPage:
+      type: object
+      properties:
+        items:
+          type: array
+          items:
+            $ref: '#/components/schemas/DatasetSummary'
+        next:
+          type:
+          - string
+          - 'null'
+          description: The next page's `cursor`, or null.
+      required:
+      - items
+      - next
+      additionalProperties: false
+    Health:
+      type: object
+      properties:
+        status:
+          type: string
+      required:
+      - status
+      additionalProperties: false
+  responses:
+    Error400:
+      description: The body is not readable JSON, or ended early.
+      content:
+        application/problem+json:
+          schema:
+            $ref: '#/components/schemas/ProblemDetails'
+    Error401:
+      description: The key is missing, unknown or revoked.
+      content:
+        application/problem+json:
+          schema:
+            $ref: '#/components/schemas/ProblemDetails'
+    Error404:
+      description: There is no such thing.
+      content:
+        application/problem+json:
+          schema:
+            $ref: '#/components/schemas/ProblemDetails'
+    Error409:
+      description: Its present state does not allow this.
+      content:
+        application/problem+json:
+          schema:
+            $ref: '#/components/schemas/ProblemDetails'
+    Error410:
+      description: The version was deleted.
+      content:
+        application/problem+json:
+          schema:
+            $ref: '#/components/schemas/ProblemDetails'
+    Error413:
+      description: The request is past a size limit.
+      content:
+        application/problem+json:
+          schema:
+            $ref: '#/components/schemas/ProblemDetails'
+    Error422:
+      description: The content is wrong. `errors` points at each fault.
+      content:
+        application/problem+json:
+          schema:
+            $ref: '#/components/schemas/ProblemDetails'
+          example:
+            type: about:blank
+            title: Unprocessable Entity
+            status: 422
+            code: invalid_request
+            detail: '/version: Must be a whole number.'
+            errors:
+            - pointer: /version
+              detail: Must be a whole number.
+    Error429:
+      description: The key has too many jobs queued.
+      content:
+        application/problem+json:
+          schema:
+            $ref: '#/components/schemas/ProblemDetails'
+    OtherError:
+      description: Any other error, such as 503 while the database is away.
+      content:
+        application/problem+json:
+          schema:
+            $ref: '#/components/schemas/ProblemDetails'
+  securitySchemes:
+    key:
+      type: http
+      scheme: bearer
