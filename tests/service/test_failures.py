@@ -9,10 +9,13 @@ pytestmark = pytest.mark.service
 
 
 def start_long_build(api, seconds=60):
-    build = api.submit("long", problem=noisy_tests(60, classes=8), method={"time_limit": seconds})
+    method = {"name": "lookahead", "steps": 20, "time_limit": seconds}
+    build = api.submit("long", problem=noisy_tests(60, classes=8), method=method)
 
     def computing():
-        return api.fetch(f"/v1/builds/{build}")["progress"]["stage"] not in ("queued", "starting")
+        job = api.fetch(f"/v1/builds/{build}")
+        assert job["finished_at"] is None, job
+        return job["progress"]["stage"] not in ("queued", "starting")
 
     eventually(computing)
     return build

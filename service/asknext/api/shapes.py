@@ -26,8 +26,8 @@ class Moment(fields.DateTime):
 class Verbatim(fields.Nested):
     """Stored JSON, sent as it is. The schema only documents it."""
 
-    def _serialize(self, value: Any, attr: str | None, obj: Any, **kwargs: Any) -> Any:
-        return value
+    def _serialize(self, *args: Any, **kwargs: Any) -> Any:
+        return args[0]
 
 
 class FaultSchema(Schema):
