@@ -57,7 +57,8 @@ def test_what_was_never_there_is_not_found(api):
     }.items():
         refused(api.get("/v1/" + path), 404, code)
     refused(promote(api, 2**64 - 1), 404, "version_not_found")
-    refused(api.classify("x"), 404, "model_not_found")
+    for model in ("x", "X"):
+        refused(api.classify(model), 404, "model_not_found")
 
 
 def test_a_bad_alias_request_is_refused(api):

@@ -4,6 +4,7 @@ from flask import Flask
 
 from asknext.api.cache import Cache
 from asknext.api.call import Services
+from asknext.api.classify import with_shortcut
 from asknext.api.problems import handle_errors
 from asknext.api.spec import add_documentation, add_routes
 from asknext.jobs.queue import Queue
@@ -16,4 +17,5 @@ def create_app(queue: Queue) -> Flask:
     app.extensions["asknext"] = Services(queue.database, queue, cache)
     add_documentation(app, add_routes(app))
     handle_errors(app)
+    app.wsgi_app = with_shortcut(app, cache)  # type: ignore[method-assign, assignment]
     return app

@@ -6,12 +6,14 @@ from collections.abc import Iterator
 from typing import IO, Any
 
 import orjson
-from flask import Request, Response
+from flask import Response
+from werkzeug import Request
 from werkzeug.exceptions import ClientDisconnected
 
 from asknext.errors import Refusal, TooLarge
 from asknext.formats.wording import quoted
 
+JSON = "application/json"
 MIB = 2**20
 MAX_JSON_BYTES = MIB
 MAX_BUILD_BYTES = 64 * MIB
@@ -82,6 +84,9 @@ def _without_duplicates(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return members
 
 
-def json_reply(document: object, content_type: str = "application/json") -> Response:
-    body = orjson.dumps(document, option=orjson.OPT_SERIALIZE_NUMPY)
-    return Response(body, content_type=content_type)
+def json_bytes(document: object) -> bytes:
+    return orjson.dumps(document, option=orjson.OPT_SERIALIZE_NUMPY)
+
+
+def json_reply(document: object, content_type: str = JSON) -> Response:
+    return Response(json_bytes(document), content_type=content_type)

@@ -2,8 +2,8 @@
 
 from typing import Any, NamedTuple
 
-from flask import Request
 from marshmallow import Schema
+from werkzeug import Request
 from werkzeug.exceptions import Unauthorized
 
 from asknext.api.cache import Cache

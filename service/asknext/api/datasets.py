@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from itertools import chain
 
-from flask import Request, Response, url_for
+from flask import Response, url_for
 from marshmallow import Schema, fields
+from werkzeug import Request
 
 from asknext.api import examples
 from asknext.api.bodies import MIB, body_pieces, pieces

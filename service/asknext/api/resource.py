@@ -47,7 +47,6 @@ class Resource:
         errors: tuple[int, ...] = (),
         body: Json | None = None,
         query: Schema | None = None,
-        reveals_changes: bool = True,
     ) -> Callable[[View], View]:
         """The view takes a Call, then the path's parameters. Its name is the operationId."""
 
@@ -55,11 +54,7 @@ class Resource:
             @wraps(view)
             def guarded(**path: Any) -> Response:
                 database, queue, cache = current_app.extensions["asknext"]
-                # Flask's proxy would look the request up again on every use.
-                actual = request._get_current_object()  # type: ignore[attr-defined]
-                call = Call(database, queue, cache, actual, authenticate(cache, actual))
-                if not reveals_changes:
-                    return view(call, **path)
+                call = Call(database, queue, cache, request, authenticate(cache, request))
                 try:
                     return view(call, **path)
                 finally:
