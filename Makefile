@@ -36,6 +36,7 @@ $(BIN)/python:
 $(VENV)/.has-asknext: pyproject.toml requirements.lock | $(BIN)/python
 	@echo "Installing asknext into $(VENV)"
 	@$(INSTALL) -e .
+	@$(INSTALL) 'gunicorn[fast]' 2>/dev/null || echo "Going on without gunicorn's optional C parser."
 	@touch $@
 
 $(VENV)/.has-%: $(VENV)/.has-asknext
