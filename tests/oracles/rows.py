@@ -9,9 +9,10 @@ from tests.oracles.costs import cheapest, loss_table, may_ask, outcome_cost, pri
 def optimum(problem, rows, max_depth=None):
     """The least mean cost on `rows` (dicts, with None for a gap) over trees of binary splits.
 
-    Asking and splitting are separate steps. Asking costs and adds no depth; splitting on a known
-    feature is free and adds one. A row whose asked cell is empty pays the price and stops, with
-    the decision that is best for all the rows that were asked.
+    A feature is paid for when it is first split on. It may also be asked without a split, which
+    adds no depth. A row whose asked cell is empty pays the price and stops, with the decision that
+    is best for all the rows that were asked. A gap is evidence of nothing, so where there are gaps
+    a feature is asked without a split only on the way to one, as part of a prerequisite or discount.
     """
     features = problem["features"]
     labels = [row[problem["target"]] for row in rows]
@@ -24,29 +25,38 @@ def optimum(problem, rows, max_depth=None):
     def risks(here):
         return {d: sum(weights[i] * losses[d][labels[i]] for i in here) for d in losses}
 
-    def ask(here, known, depth, feature):
+    has_gaps = any(None in column for column in cells.values())
+    enablers = {name for f in features for name in [*f.get("requires", ()), *f.get("cost_after", ())]}
+    enablers |= {f["name"] for f in features if f.get("cost_after")}
+
+    def toll(here, answered, known, feature):
         column = cells[feature["name"]]
-        answered = frozenset(i for i in here if column[i] is not None)
         return (
             price(problem, feature, known) * sum(weights[i] for i in here)
             + sum(weights[i] * outcome_cost(feature, column[i]) for i in answered)
             + risks(here - answered)[cheapest(risks(here))]
-            + least(answered, known | {feature["name"]}, depth)
         )
+
+    def splits(here, feature):
+        answered = frozenset(i for i in here if cells[feature["name"]][i] is not None)
+        return answered, _left_sides(feature, cells[feature["name"]], answered) if answered else []
 
     @cache
     def least(here, known, depth):
         costs = [min(risks(here).values())]
-        if costs[0] == 0:
-            return 0
+        if costs[0] == 0 or depth == 0 or not any(splits(here, f)[1] for f in features):
+            return costs[0]
         for feature in features:
-            if may_ask(feature, known):
-                costs.append(ask(here, known, depth, feature))
-            elif feature["name"] in known and depth > 0:
-                costs += [
-                    least(left, known, depth - 1) + least(here - left, known, depth - 1)
-                    for left in _left_sides(feature, cells[feature["name"]], here)
-                ]
+            name, (answered, lefts) = feature["name"], splits(here, feature)
+            if name not in known and not may_ask(feature, known):
+                continue
+            paid, more = 0 if name in known else toll(here, answered, known, feature), known | {name}
+            costs += [
+                paid + least(left, more, depth - 1) + least(answered - left, more, depth - 1)
+                for left in lefts
+            ]
+            if name not in known and (name in enablers or not has_gaps):
+                costs.append(paid + least(answered, more, depth))
         return min(costs)
 
     depth = math.inf if max_depth is None else max_depth

@@ -2,9 +2,9 @@
 
 import threading
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple, TypeVar
 
@@ -30,7 +30,7 @@ class Effort:
     threads: int = 1
     # Told the best cost so far, and a lower bound if there is one.
     improved: Callable[[float, float | None], None] = lambda cost, bound: None
-    # Kernels cannot read the clock, so they poll this. `share` raises it at the deadline.
+    # Kernels cannot read the clock, so they poll this. `within` raises it at the deadline.
     stop: Flags = field(default_factory=lambda: np.zeros(1, dtype=np.bool_))
     parts: list["Effort"] = field(default_factory=list)
 
@@ -42,10 +42,12 @@ class Effort:
     def spent(self) -> bool:
         return self.seconds_left <= 0
 
+    def share(self, fraction: float) -> AbstractContextManager["Effort"]:
+        """An effort that ends after a fraction of the time left."""
+        return self.within(self.seconds_left * fraction)
+
     @contextmanager
-    def share(self, fraction: float, keep_seconds: float = 0.0) -> Iterator["Effort"]:
-        """An effort that ends after a fraction of the time left, less what is kept for later."""
-        seconds = max(self.seconds_left - keep_seconds, 0.0) * fraction
+    def within(self, seconds: float) -> Iterator["Effort"]:
         stop = np.array([seconds <= 0])
         timer = threading.Timer(min(seconds, threading.TIMEOUT_MAX), stop.fill, [True])
         timer.start()
@@ -63,9 +65,9 @@ class Effort:
         for part in self.parts:
             part.call_off()
 
-    def map(self, work: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
+    def map(self, work: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
         """Work through independent items on the threads allowed. Results keep their order."""
-        if self.threads == 1:
+        if self.threads == 1 or len(items) == 1:
             return [work(item) for item in items]
         with ThreadPoolExecutor(self.threads) as pool:
             return list(pool.map(work, items))

@@ -1,6 +1,7 @@
 """Walk a policy over a population and bill it. Every cost in a report comes from here."""
 
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -17,7 +18,7 @@ _STATE_CELLS = 1_000_000  # of the states that are walked together
 _SIMULATED_CASES = 400_000
 _SIMULATED_CELLS = 8_000_000
 # Cases that leave the tree are planned one at a time, so some stand for all of them.
-_FEWEST_PLANNED, _MOST_PLANNED = 8, 2_000
+_FEWEST_PLANNED, _MOST_PLANNED = 4, 2_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,16 +37,49 @@ class Evaluation:
         return self.measurement + self.loss
 
 
+class _Finished(NamedTuple):
+    """Some of the cases that left the tree, each planned to its end."""
+
+    rows: Ints
+    bills: Floats  # from where they left
+    asked: FloatTable  # [case, feature], likewise
+    decisions: Ints
+    probabilities: FloatTable
+
+
 def evaluate_definition(
     policy: Policy, definition: Definition, effort: Effort, rng: np.random.Generator
 ) -> Evaluation:
-    if not (policy.tree.hands_over or definition.has_correlations):
-        return _sum_over_states(policy, definition)
-    count = min(_SIMULATED_CASES, _SIMULATED_CELLS // len(policy.problem.features))
-    return evaluate_rows(policy, definition.sample(count, rng), effort, rng, simulated=True)
+    """Exact within the tree, unless features are correlated. What it hands over is simulated."""
+    problem, tree = policy.problem, policy.tree
+    if not (tree.hands_over or definition.has_correlations):
+        return _sum_over_states(policy, definition, tree.nodes.feature < 0)
+    count = min(_SIMULATED_CASES, _SIMULATED_CELLS // len(problem.features))
+    cases = definition.sample(int(count * np.clip(effort.seconds_left, 0.05, 1)), rng)
+    if definition.has_correlations:
+        return evaluate_rows(policy, cases, effort, rng)
+    at = tree.descend(cases.values)
+    hands_over = tree.nodes.feature == walk.PLAN
+    if not hands_over[at].any():
+        # Too rare to meet, so they are billed as if they stopped, which costs no less.
+        return replace(_sum_over_states(policy, definition, tree.nodes.feature < 0), standard_error=0.0)
+    within = _sum_over_states(policy, definition, ~hands_over)
+    later = _finish_some(policy, cases, at, hands_over[at], effort, rng)
+    weight = within.ended[hands_over].sum() / len(later.rows)
+    # A case's final probabilities are the true ones, and vary far less than its class does.
+    losses = (later.probabilities * problem.loss.T[later.decisions]).sum(axis=1)
+    np.add.at(within.confusion.T, later.decisions, weight * later.probabilities)
+    return replace(
+        within,
+        measurement=float(within.measurement + weight * later.bills.sum()),
+        loss=float(within.loss + weight * losses.sum()),
+        asked=within.asked + weight * later.asked.sum(axis=0),
+        standard_error=float(weight * np.std(later.bills + losses) * np.sqrt(len(losses))),
+    )
 
 
-def _sum_over_states(policy: Policy, definition: Definition) -> Evaluation:
+def _sum_over_states(policy: Policy, definition: Definition, decides: Flags) -> Evaluation:
+    """The loss counts only the leaves that `decides` marks."""
     problem, tree = policy.problem, policy.tree
     used = problem.no_features()
     used[tree.nodes.feature[tree.nodes.feature >= 0]] = True
@@ -65,6 +99,7 @@ def _sum_over_states(policy: Policy, definition: Definition) -> Evaluation:
         features, totals = tree.nodes.feature[at], states.masses.sum(axis=1)
         stops, asks = features < 0, (features >= 0) & (totals > 0)
         np.add.at(ended, at[stops], totals[stops])
+        stops &= decides[at]
         np.add.at(decided, tree.decision[at[stops]], states.masses[stops])
         children, parents, outcomes = states.pick(asks).ask(lattices, features[asks])
         at = at[asks][parents]
@@ -90,42 +125,37 @@ def _asked(policy: Policy, ended: Floats) -> Floats:
     return np.bincount(policy.tree.nodes.feature[asks], passing[asks], features).astype(np.float64)
 
 
-def evaluate_rows(
-    policy: Policy, rows: Rows, effort: Effort, rng: np.random.Generator, simulated: bool = False
-) -> Evaluation:
-    """With `simulated`, the policy's probabilities are the true ones, which steadies the loss."""
+def evaluate_rows(policy: Policy, rows: Rows, effort: Effort, rng: np.random.Generator) -> Evaluation:
     problem, tree = policy.problem, policy.tree
     at, bills = tree.descend(rows.values), np.zeros(len(rows))
     walk.bill_paths(tree.nodes, policy.paths, problem.tariff, rows.values, at, bills)
     weights, decisions = rows.weights / rows.weights.sum(), tree.decision[at]
-    losses = problem.loss[rows.labels, decisions]
-    ended = np.bincount(at, weights, len(tree))
+    ended = np.bincount(at, weights, len(tree)).astype(np.float64)
     asked = _asked(policy, ended)
+    leaves_tree = ((tree.nodes.feature >= 0) | (tree.nodes.feature == walk.PLAN))[at]
+    if leaves_tree.any():
+        later = _finish_some(policy, rows, at, leaves_tree, effort, rng)
+        bills[later.rows], decisions[later.rows] = bills[later.rows] + later.bills, later.decisions
+        standing_in = weights[later.rows] * weights[leaves_tree].sum() / weights[later.rows].sum()
+        weights[leaves_tree], weights[later.rows] = 0, standing_in
+        asked += standing_in @ later.asked
 
-    leaves_tree = (tree.nodes.feature[at] >= 0) | (tree.nodes.feature[at] == walk.PLAN)
-    planned, asked_later = [], []
-    for row in rng.permutation(np.flatnonzero(leaves_tree))[:_MOST_PLANNED]:
-        if effort.spent and len(planned) >= _FEWEST_PLANNED:
-            break
-        bill, extra, decisions[row], belief = _finish(policy, rows.values[row], at[row])
-        bills[row] += bill
-        losses[row] = (
-            belief @ problem.loss[:, decisions[row]]
-            if simulated
-            else problem.loss[rows.labels[row], decisions[row]]
-        )
-        planned.append(row)
-        asked_later.append(extra)
-    if planned:
-        standing_in = weights[planned] * weights[leaves_tree].sum() / weights[planned].sum()
-        weights[leaves_tree], weights[planned] = 0, standing_in
-        asked += standing_in @ np.array(asked_later)
-
-    cells = rows.labels * len(problem.decisions) + decisions
+    losses, cells = problem.loss[rows.labels, decisions], rows.labels * problem.loss.shape[1] + decisions
     confusion = np.bincount(cells, weights, problem.loss.size).reshape(problem.loss.shape)
     measurement, loss = float(weights @ bills), float(weights @ losses)
     error = float(np.linalg.norm(weights * (bills + losses - measurement - loss)))
-    return Evaluation(measurement, loss, confusion, asked, ended, error)
+    return Evaluation(measurement, loss, confusion.astype(np.float64), asked, ended, error)
+
+
+def _finish_some(
+    policy: Policy, rows: Rows, at: Ints, leaves_tree: Flags, effort: Effort, rng: np.random.Generator
+) -> _Finished:
+    results: list[tuple[int, float, Flags, int, Floats]] = []
+    for row in rng.permutation(np.flatnonzero(leaves_tree))[:_MOST_PLANNED].tolist():
+        if effort.spent and len(results) >= _FEWEST_PLANNED:
+            break
+        results.append((row, *_finish(policy, rows.values[row], at[row])))
+    return _Finished(*map(np.array, zip(*results, strict=True)))
 
 
 def _finish(policy: Policy, values: Floats, node: int) -> tuple[float, Flags, int, Floats]:

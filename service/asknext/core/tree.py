@@ -8,7 +8,7 @@ from asknext.core.problem import Problem
 from asknext.kernels import walk
 from asknext.kernels.jit import Floats, FloatTable, Ints
 from asknext.kernels.sample import Draft
-from asknext.kernels.walk import DECIDE, PLAN, Nodes, Paths
+from asknext.kernels.walk import PLAN, Nodes, Paths
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,10 +59,6 @@ class Tree:
     def thresholds(self, feature: int) -> Floats:
         uppers = self.nodes.upper[self.edges(np.flatnonzero(self.nodes.feature == feature))]
         return np.unique(uppers[uppers < np.inf])
-
-    def without_handovers(self) -> "Tree":
-        feature = np.where(self.nodes.feature == PLAN, DECIDE, self.nodes.feature)
-        return replace(self, nodes=self.nodes._replace(feature=feature))
 
     def merged(self, problem: Problem) -> "Tree":
         """A definition's tree without the thresholds that change nothing."""

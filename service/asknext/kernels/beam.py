@@ -38,21 +38,22 @@ from asknext.kernels.jit import (
     x_log_x,
 )
 from asknext.kernels.lattices import Lattices, row_after, row_of, update_mass
-from asknext.kernels.memo import ABSENT, CHOICE, COST, Memo, add, find
+from asknext.kernels.memo import ABSENT, CHOICE, COST, GUESS, Memo, add, find
 from asknext.kernels.walk import PLAN
 
 # Places in `Search.outcome`: whether a choice was passed over, and whether the search gave up.
 NARROWED, ABANDONED = range(2)
+WIDEN_FACTOR = 3.0
+# Rates fall as the best features are used up. With this, guesses are about right on average.
+_TAIL_FACTOR = 2.0
 
 
 class Breadth(NamedTuple):
     """How widely to search. A state matters by its loss of stopping times its probability."""
 
     floor: float  # a state that matters less is not searched
-    widen_above: float  # above this, a second feature is tried
-    widen_factor: float  # and one more each time that it matters this many times more
-    tail_factor: float  # if positive, a state under the floor is valued by `_tail`
-    by_steps: bool  # the allowance counts questions, not money, and every feature is tried
+    widen_above: float  # above this, a second feature is tried, and one more at each WIDEN_FACTOR
+    by_steps: bool = False  # the allowance counts questions, not money, and every feature is tried
 
 
 class Search(NamedTuple):
@@ -139,14 +140,15 @@ def _score(search: Search, mass: Floats, total: float, prices: Floats) -> None:
 
 
 @inlined
-def _take_best(score: Floats) -> int:
+def _take_best(score: Floats) -> tuple[int, float]:
+    """Strike out the best feature left, and return it with its score."""
     best, highest = NOTHING, -0.5
     for feature in range(len(score)):
         if score[feature] > highest:
             best, highest = feature, score[feature]
     if best != NOTHING:
         score[best] = -1.0
-    return best
+    return best, max(highest, 0.0)
 
 
 @inlined
@@ -156,13 +158,8 @@ def _tail(score: Floats, mass: Floats, total: float) -> float:
     for share in mass:
         entropy -= x_log_x(share / total)
     for _ in range(3):
-        highest, place = 0.0, 0
-        for feature in range(len(score)):
-            if score[feature] > highest:
-                highest, place = score[feature], feature
-        score[place] = -1.0
-        rate += min(highest, 1e100) / 3
-    return entropy * total / rate
+        rate += min(_take_best(score)[1], 1e100) / 3
+    return _TAIL_FACTOR * entropy * total / rate
 
 
 @inlined
@@ -182,7 +179,7 @@ def _shortlist(search: Search, breadth: Breadth, depth: int, stop: float, allowa
             search.score[feature] = -1.0
     matters = breadth.widen_above
     for _ in range(len(prices)):
-        feature = _take_best(search.score)
+        feature = _take_best(search.score)[0]
         if feature == NOTHING:
             break
         if allowance < np.inf and not affordable(
@@ -193,43 +190,45 @@ def _shortlist(search: Search, breadth: Breadth, depth: int, stop: float, allowa
             if stop < matters:
                 search.outcome[NARROWED] = True
                 break
-            matters *= breadth.widen_factor
+            matters *= WIDEN_FACTOR
         ranked[count] = next_on_way(tariff, search.known, feature)
         count += 1
     return count
 
 
 @kernel
-def value(search: Search, breadth: Breadth, depth: int, allowance: float) -> tuple[float, int]:
-    """The least cost found from the state at a depth, and the first step of it."""
+def value(search: Search, breadth: Breadth, depth: int, allowance: float) -> tuple[float, float, int]:
+    """The best policy found from the state at a depth: a guess, a cost and its first step.
+
+    Choices go by the guess, which credits states under the floor with what asking on might save.
+    The cost is that of stopping in them, so it can really be had.
+    """
     lattices, mass, prices = search.lattices, search.mass[depth], search.prices[depth]
     total, stop, cheapest = total_of(mass), least_risk(search.losses, mass), np.inf
     for feature in range(len(prices)):
         cheapest = min(cheapest, prices[feature])
     if stop == 0 or stop <= cheapest * total or (breadth.by_steps and allowance < 1):
-        return stop, NOTHING
+        return stop, stop, NOTHING
     if stop < breadth.floor:
         search.outcome[NARROWED] = True
-        if breadth.tail_factor > 0:
-            _score(search, mass, total, prices)
-            guess = breadth.tail_factor * _tail(search.score, mass, total)
-            return (guess, PLAN) if guess < stop else (stop, NOTHING)
-        return stop, PLAN
+        _score(search, mass, total, prices)
+        return min(stop, _tail(search.score, mass, total)), stop, PLAN
     search.key[0] = np.float64(allowance).view(np.int64)
     entry = find(search.memo, search.key)
     if entry != ABSENT:
-        return search.memo.costs[entry, COST], search.memo.entries[entry, CHOICE]
+        costs = search.memo.costs[entry]
+        return costs[GUESS], costs[COST], search.memo.entries[entry, CHOICE]
     if search.outcome[ABANDONED] or is_raised(search.stop):
         search.outcome[ABANDONED] = True
-        return stop, PLAN
+        return stop, stop, PLAN
 
-    best, choice = stop, NOTHING
+    best, best_cost, choice = stop, stop, NOTHING
     child_mass, child_prices = search.mass[depth + 1], search.prices[depth + 1]
     for feature in search.ranked[depth, : _shortlist(search, breadth, depth, stop, allowance)]:
         block = lattices.block[feature]
         row, shared = search.rows[block], len(items_of(lattices.members, block)) > 1
         asking = price(search.tariff, search.known, feature)
-        cost = asking * total
+        guess = cost = asking * total
         search.known[feature] = True
         if search.reprices[feature]:
             price_each(search.tariff, search.known, search.barred, child_prices)
@@ -238,7 +237,7 @@ def value(search: Search, breadth: Breadth, depth: int, allowance: float) -> tup
                 child_prices[other] = prices[other]
             child_prices[feature] = np.inf
         for outcome in range(lattices.width[feature]):
-            if cost >= best:
+            if guess >= best:
                 break
             search.rows[block] = row_after(lattices, row, feature, outcome)
             update_mass(lattices, row, search.rows[block], mass, child_mass)
@@ -248,22 +247,24 @@ def value(search: Search, breadth: Breadth, depth: int, allowance: float) -> tup
             left = allowance - (1.0 if breadth.by_steps else asking + extra)
             cell, part = search.key_cell[feature], (outcome + 1) * search.key_unit[feature]
             search.key[cell] += part
-            cost += extra * total_of(child_mass)
-            cost += value(search, breadth, depth + 1, left)[0]
+            extra *= total_of(child_mass)
+            onward = value(search, breadth, depth + 1, left)
+            guess, cost = guess + extra + onward[0], cost + extra + onward[1]
             search.key[cell] -= part
         search.known[feature], search.rows[block] = False, row
         if shared and not breadth.by_steps:
             condition(search, block)
-        if beats(cost, best):
-            best, choice = cost, feature
+        if beats(guess, best):
+            best, best_cost, choice = guess, cost, feature
 
     search.key[0] = np.float64(allowance).view(np.int64)
     entry = add(search.memo, search.key)
     if entry == ABSENT:
         search.outcome[ABANDONED] = True
     else:
-        search.memo.costs[entry, COST], search.memo.entries[entry, CHOICE] = best, choice
-    return best, choice
+        search.memo.costs[entry, GUESS], search.memo.costs[entry, COST] = best, best_cost
+        search.memo.entries[entry, CHOICE] = choice
+    return best, best_cost, choice
 
 
 @kernel
@@ -291,4 +292,4 @@ def search_each(
         for label in range(masses.shape[1]):
             search.mass[0, label] = masses[state, label]
         price_each(search.tariff, search.known, search.barred, search.prices[0])
-        costs[state], chosen[state] = value(search, breadth, np.int64(0), allowance)
+        _, costs[state], chosen[state] = value(search, breadth, np.int64(0), allowance)

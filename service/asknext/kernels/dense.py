@@ -7,7 +7,7 @@ With P(y) the probability of knowing y and R(y) the loss of stopping there, both
 States lie in one array in mixed radix, with "unmeasured" as each feature's largest digit, so a
 state comes after all that it depends on. The array is filled a strip at a time: the least
 significant (inner) features vary along a strip, and the outer ones combine whole strips in
-vector loops. Outcome costs already incurred are carried in R, which spares the inner loops them.
+vector lanes. Outcome costs already incurred are carried in R, so that no price depends on an outcome.
 """
 
 from typing import NamedTuple
@@ -27,6 +27,7 @@ from asknext.kernels.jit import (
     is_raised,
     kernel,
 )
+from asknext.kernels.lanes import LANES, Lanes, larger, load, smaller, spread, store
 from asknext.kernels.lattices import Lattices
 
 
@@ -37,31 +38,36 @@ class Layout(NamedTuple):
     stride: Ints
     inner: int  # how many axes vary along a strip
     prices: FloatTable  # [bit set of measured axes, axis]; infinite if it may not be asked
+    price_varies: Flags  # whether an axis's price depends on what is known
     strip_mass: FloatTable  # [class, place]: the prior times the inner features' likelihood
     strip_measured: Ints
-    strip_sunk: Floats
-    # Every way to ask an inner feature, as rows of (place, axis, first child's place), in an
-    # order that finishes a place before it is read.
-    strip_moves: IntTable
+    strip_sunk: FloatTable  # one row: the outcome costs of the inner features
+    # Every way to ask an inner feature, in an order that finishes a place before it is read:
+    # the place, its first child, the step to the next, its measured axes, and the axis asked.
+    strip_moves: CodeTable
 
 
 class Scratch(NamedTuple):
     digits: Ints
     rows: Ints
-    weight: Floats
-    total: Floats
-    saving: Floats
-    partial: Floats
+    weight: Floats  # the outer features' likelihood
+    questions: IntTable  # for each open outer axis: itself, its stride in strips, its first child
+    prices: FloatTable  # [axis, place]
+    total: FloatTable
 
 
 @kernel
-def tabulate_prices(tariff: Tariff, known: Flags, features: Ints, prices: FloatTable) -> None:
-    for measured in range(len(prices)):
-        for axis, feature in enumerate(features):
+def tabulate_prices(tariff: Tariff, known: Flags, layout: Layout) -> None:
+    for measured, prices in enumerate(layout.prices):
+        for axis, feature in enumerate(layout.features):
             known[feature] = measured >> axis & 1
-        for axis, feature in enumerate(features):
-            ready = next_on_way(tariff, known, feature) == feature
-            prices[measured, axis] = price(tariff, known, feature) if ready else np.inf
+        for axis, feature in enumerate(layout.features):
+            if measured and not layout.price_varies[axis]:
+                prices[axis] = layout.prices[0, axis]
+            elif next_on_way(tariff, known, feature) == feature:
+                prices[axis] = price(tariff, known, feature)
+            else:
+                prices[axis] = np.inf
 
 
 @inlined
@@ -90,63 +96,32 @@ def _read_outer(
 
 
 @inlined
-def _stop_costs(losses: Losses, layout: Layout, scratch: Scratch, sunk: float, out: Floats) -> None:
-    """`least_risk` for a whole strip at once, and each state's probability."""
-    total, saving, partial = scratch.total, scratch.saving, scratch.partial
-    for place in range(len(out)):
-        total[place], out[place], saving[place] = 0.0, 0.0, -np.inf
-    for label, weight in enumerate(scratch.weight):
-        mass, usual = layout.strip_mass[label], losses.usual[label] * weight
-        for place in range(len(out)):
-            total[place] += weight * mass[place]
-            out[place] += usual * mass[place]
-    for decision in range(len(losses.classes.start) - 1):
-        begin, end = losses.classes.start[decision], losses.classes.start[decision + 1]
-        if end - begin != 1:
-            partial[:] = 0.0
-        for entry in range(begin, end):
-            label = losses.classes.items[entry]
-            mass, worth = layout.strip_mass[label], losses.saving[entry] * scratch.weight[label]
-            if end - begin == 1:
-                for place in range(len(out)):
-                    saving[place] = max(saving[place], worth * mass[place])
-            else:
-                for place in range(len(out)):
-                    partial[place] += worth * mass[place]
-        if end - begin != 1:
-            for place in range(len(out)):
-                saving[place] = max(saving[place], partial[place])
-    for place in range(len(out)):
-        risk = max(out[place] - saving[place], 0.0)
-        out[place] = risk + (sunk + layout.strip_sunk[place]) * total[place]
+def _stop_costs(
+    losses: Losses, layout: Layout, weight: Floats, sunk: float, place: int
+) -> tuple[Lanes, Lanes]:
+    """The probability of some lanes of states, and `least_risk` plus their sunk costs."""
+    total, usual, most = spread(0.0), spread(0.0), spread(-np.inf)
+    for label in range(len(weight)):
+        mass = load(layout.strip_mass, label, place) * weight[label]
+        total, usual = total + mass, usual + mass * losses.usual[label]
+    entry = np.uint64(0)
+    for end in losses.classes.start[1:]:
+        saving = spread(0.0)
+        while entry < np.uint64(end):
+            label = np.uint64(losses.classes.items[entry])
+            mass = load(layout.strip_mass, label, place) * weight[label]
+            saving, entry = saving + mass * losses.saving[entry], entry + np.uint64(1)
+        most = larger(most, saving)
+    return total, larger(usual - most, 0.0) + total * (load(layout.strip_sunk, 0, place) + sunk)
 
 
 @inlined
-def _ask_outer(
-    layout: Layout, scratch: Scratch, values: Floats, begin: int, measured: int, axis: int
-) -> None:
-    size, partial, total = len(scratch.total), scratch.partial, scratch.total
-    here = values[begin : begin + size]
-    prices = layout.prices[measured : measured + (1 << layout.inner)]
-    varies = False
-    for subset in range(len(prices)):
-        varies |= prices[subset, axis] != prices[0, axis]
-    nearest = values[begin - layout.stride[axis] :]
-    if varies:
-        for place in range(size):
-            bill = prices[layout.strip_measured[place], axis] * total[place]
-            partial[place] = bill + nearest[place]
-    else:
-        flat = prices[0, axis]
-        for place in range(size):
-            partial[place] = flat * total[place] + nearest[place]
-    for steps_back in range(2, scratch.digits[axis] + 1):
-        child = values[begin - steps_back * layout.stride[axis] :]
-        for place in range(size):
-            partial[place] += child[place]
-    for place in range(size):
-        # An infinite price times a probability of zero is NaN, which this never selects.
-        here[place] = partial[place] if partial[place] < here[place] else here[place]
+def _price_outer(layout: Layout, scratch: Scratch, measured: int, axis: int) -> None:
+    """Lay an outer feature's price along the strip, unless it is there already."""
+    prices, along = layout.prices[measured:], scratch.prices[axis]
+    if layout.price_varies[axis] or along[0] != prices[layout.strip_measured[0], axis]:
+        for place, inner in enumerate(layout.strip_measured):
+            along[place] = prices[np.uint64(inner), axis]
 
 
 @inlined
@@ -154,12 +129,14 @@ def _ask_inner(layout: Layout, total: Floats, here: Floats, measured: int) -> No
     # Unsigned indices spare the checks for negative ones, which would double this loop's time.
     moves, prices = layout.strip_moves, layout.prices[measured:]
     for move in range(len(moves)):
-        place, axis = np.uint64(moves[move, 0]), np.uint64(moves[move, 1])
-        child, stride = np.uint64(moves[move, 2]), np.uint64(layout.stride[axis])
-        cost = prices[np.uint64(layout.strip_measured[place]), axis] * total[place]
-        while child < place:
+        place, child, step = moves[move, 0], moves[move, 1], moves[move, 2]
+        cost = prices[moves[move, 3], moves[move, 4]] * total[place] + here[child]
+        child += step
+        if child < place:
             cost += here[child]
-            child += stride
+            while child + step < place:
+                child += step
+                cost += here[child]
         here[place] = cost if cost < here[place] else here[place]
 
 
@@ -170,21 +147,34 @@ def fill_strips(
     losses: Losses,
     layout: Layout,
     scratch: Scratch,
-    values: Floats,
+    values: FloatTable,
     strips: tuple[int, int],
     stop: Flags,
 ) -> None:
-    size = len(scratch.total)
+    size = layout.stride[layout.inner]
     for strip in range(strips[0], strips[1]):
         if is_raised(stop):
             return
-        here = values[strip * size : (strip + 1) * size]
         measured, sunk = _read_outer(lattices, tariff, layout, scratch, strip)
-        _stop_costs(losses, layout, scratch, sunk, here)
+        open_count = 0
         for axis in range(layout.inner, len(layout.features)):
             if not measured >> axis & 1:
-                _ask_outer(layout, scratch, values, strip * size, measured, axis)
-        _ask_inner(layout, scratch.total, here, measured)
+                _price_outer(layout, scratch, measured, axis)
+                question = scratch.questions[open_count]
+                question[0], question[1] = axis, layout.stride[axis] // size
+                question[2] = strip - scratch.digits[axis] * question[1]
+                open_count += 1
+        for place in range(0, size, LANES):
+            total, best = _stop_costs(losses, layout, scratch.weight, sunk, place)
+            for question in scratch.questions[:open_count]:
+                cost, child = total * load(scratch.prices, question[0], place), question[2]
+                while child < strip:
+                    cost, child = cost + load(values, child, place), child + question[1]
+                # An infinite price times a probability of zero is NaN, which this passes over.
+                best = smaller(cost, best)
+            store(scratch.total, 0, place, total)
+            store(values, strip, place, best)
+        _ask_inner(layout, scratch.total[0], values[strip], measured)
 
 
 @kernel
@@ -192,13 +182,14 @@ def choose_each(
     lattices: Lattices,
     tariff: Tariff,
     layout: Layout,
-    values: Floats,
+    values: FloatTable,
     digits: CodeTable,
     totals: Floats,
     risks: Floats,
     chosen: Ints,
 ) -> None:
     """Each state's best feature. Stopping wins a tie, and then the earliest declared."""
+    size = layout.stride[layout.inner]
     for row in range(len(digits)):
         state, measured, stop = 0, 0, risks[row]
         for axis, feature in enumerate(layout.features):
@@ -207,13 +198,13 @@ def choose_each(
                 measured |= 1 << axis
                 stop += surcharge(tariff, feature, digits[row, feature]) * totals[row]
         chosen[row] = NOTHING
-        if not beats(values[state], stop):
+        if not beats(values[divmod(state, size)], stop):
             continue
         best = stop
         for axis, feature in enumerate(layout.features):
             if not measured >> axis & 1:
                 cost = layout.prices[measured, axis] * totals[row]
                 for steps_back in range(1, lattices.width[feature] + 1):
-                    cost += values[state - steps_back * layout.stride[axis]]
+                    cost += values[divmod(state - steps_back * layout.stride[axis], size)]
                 if beats(cost, best) or (feature < chosen[row] and not beats(best, cost)):
                     best, chosen[row] = cost, feature

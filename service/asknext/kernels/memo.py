@@ -6,8 +6,8 @@ import numpy as np
 
 from asknext.kernels.jit import FloatTable, Ints, IntTable, inlined, kernel, mix
 
-# The cells of an entry.
-COST, CHOICE, HASH, KEY = range(4)
+# The cells of an entry. GUESS is for a search that ranks by an estimate of the cost.
+COST, GUESS, CHOICE, HASH, KEY = range(5)
 ABSENT = -1
 _FIRST_SLOTS = 256
 _LOW_HALF = 2**32 - 1

@@ -49,8 +49,8 @@ def _from_definition(
         beam.forget()
         return beam.search(states, BY_STEPS, options.steps)[1]
 
-    tree = unfold(problem, grid, definition.priors, choose, effort, _MOST_NODES).tree
-    return Fit(tree.merged(problem), notes=grid.notes)
+    tree = unfold(problem, grid, definition.priors, choose, effort, _MOST_NODES)
+    return Fit(tree, notes=grid.notes)
 
 
 def _from_dataset(problem: Problem, rows: Rows, options: LookaheadOptions, effort: Effort) -> Fit:

@@ -12,7 +12,7 @@ from asknext.kernels.costs import offsets, reprices
 from asknext.kernels.jit import Flags, Floats, Ints
 from asknext.methods.definitions.grid import Grid
 
-BY_STEPS = Breadth(floor=0.0, widen_above=0.0, widen_factor=1.0, tail_factor=0.0, by_steps=True)
+BY_STEPS = Breadth(floor=0.0, widen_above=0.0, by_steps=True)
 EXHAUSTIVE = BY_STEPS._replace(by_steps=False)
 
 
@@ -70,6 +70,15 @@ class Beam:
         """The same workspace, with a problem's prices and some features barred."""
         barred = barred | (self.workspace.lattices.width == 0)
         return Beam(self.workspace._replace(tariff=problem.tariff, barred=barred))
+
+    def with_room(self, states: int) -> "Beam":
+        """The same workspace, which gives up after so many states."""
+        full = self.workspace.memo
+        small = full._replace(entries=full.entries[:states], costs=full.costs[:states])
+        return Beam(self.workspace._replace(memo=small))
+
+    def until(self, stop: Flags) -> "Beam":
+        return Beam(self.workspace._replace(stop=stop))
 
     def forget(self) -> None:
         memo.clear(self.workspace.memo)

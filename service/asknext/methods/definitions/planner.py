@@ -24,7 +24,8 @@ _EXACT_LEAVES = 2**12
 _MEMO_BYTES = 64 * 2**20
 # A bounded search goes on until it has done about this many multiplications.
 _SEARCH_WORK = 400_000
-_TAIL_FACTOR = 1.0
+_FEWEST_STATES = 64
+_WIDEN = 30
 
 
 class DefinitionPlanner:
@@ -66,17 +67,19 @@ class DefinitionPlanner:
         return self._bounded_search(beam, start, evidence.budget), belief
 
     def _bounded_search(self, beam: Beam, start: States, budget: float) -> int:
-        risk = float(self._problem.decide_each(start.masses)[1][0])
-        floor, work_per_state = risk / 2, beam.workspace.likelihood.size + 500
-        while True:
+        """Deeper and deeper searches. The last that fits in the states allowed has the say."""
+        room = max(_SEARCH_WORK // (beam.workspace.likelihood.size + 500), _FEWEST_STATES)
+        beam, risk = beam.with_room(room), float(self._problem.decide_each(start.masses)[1][0])
+        chosen: int | None = None
+        for floor in risk / 4.0 ** np.arange(10):
             beam.forget()
-            chosen = beam.search(
-                start, Breadth(floor, 8 * floor, 4.0, _TAIL_FACTOR, False), budget
-            )[1]
-            enough = beam.states_searched * work_per_state > _SEARCH_WORK / 4
-            if enough or beam.passed_nothing_over or floor < 1e-6 * risk:
-                return max(int(chosen[0]), NOTHING)
-            floor /= 4
+            choice = beam.search(start, Breadth(floor * 0.999, _WIDEN * floor), budget)[1][0]
+            if beam.abandoned and chosen is not None:
+                break
+            chosen = max(int(choice), NOTHING)
+            if beam.passed_nothing_over or 4 * beam.states_searched > room:
+                break
+        return NOTHING if chosen is None else chosen
 
     def _make_grid(self, wanted: bytes, values: bytes, intervals: int) -> Grid:
         mask: Flags = np.frombuffer(wanted, dtype=np.bool_)

@@ -1,7 +1,6 @@
 """Write out a rule for choosing as a tree, the states that matter most first."""
 
 from collections.abc import Callable
-from typing import NamedTuple
 
 import numpy as np
 
@@ -16,11 +15,6 @@ from asknext.methods.definitions.grid import Grid
 _SMALLEST_BATCH, _LARGEST_BATCH = 512, 16_384
 
 
-class Unfolded(NamedTuple):
-    tree: Tree
-    handed_over: States
-
-
 def unfold(
     problem: Problem,
     grid: Grid,
@@ -28,7 +22,7 @@ def unfold(
     choose: Callable[[States], Ints],
     effort: Effort,
     most_nodes: int,
-) -> Unfolded:
+) -> Tree:
     """States for which there is no room or time are handed over to request-time planning."""
     lattices, features = grid.lattices, len(problem.features)
     node_bytes = 2 * features + 8 * len(priors) + 100
@@ -67,7 +61,5 @@ def unfold(
     first_edge = np.where(asks, first_child[:size] - 1, 0)
     edge_upper = upper[1:size].copy()
     edge_upper[(first_edge + counts - 1)[asks]] = np.inf
-    tree = Tree(
-        Nodes(feature, first_edge, counts, edge_upper, np.arange(1, size)), decision[:size].copy()
-    )
-    return Unfolded(tree, states.pick(np.flatnonzero(feature == PLAN)))
+    nodes = Nodes(feature, first_edge, counts, edge_upper, np.arange(1, size))
+    return Tree(nodes, decision[:size].copy()).merged(problem)
