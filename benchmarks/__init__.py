@@ -1,0 +1,1 @@
+"""Benchmarks that run asknext beside its peers: `python -m benchmarks --help`."""

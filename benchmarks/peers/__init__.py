@@ -1,0 +1,1 @@
+"""What asknext is measured against. Nothing here imports asknext."""
