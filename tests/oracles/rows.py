@@ -12,7 +12,7 @@ def optimum(problem, rows, max_depth=None):
     A feature is paid for when it is first split on. It may also be asked without a split, which
     adds no depth. A row whose asked cell is empty pays the price and stops, with the decision that
     is best for all the rows that were asked. A gap is evidence of nothing, so where there are gaps
-    a feature is asked without a split only on the way to one, as part of a prerequisite or discount.
+    a feature is asked without a split only on the way to one, for a prerequisite or a discount.
     """
     features = problem["features"]
     labels = [row[problem["target"]] for row in rows]
@@ -26,7 +26,9 @@ def optimum(problem, rows, max_depth=None):
         return {d: sum(weights[i] * losses[d][labels[i]] for i in here) for d in losses}
 
     has_gaps = any(None in column for column in cells.values())
-    enablers = {name for f in features for name in [*f.get("requires", ()), *f.get("cost_after", ())]}
+    enablers = {
+        name for f in features for name in [*f.get("requires", ()), *f.get("cost_after", ())]
+    }
     enablers |= {f["name"] for f in features if f.get("cost_after")}
 
     def toll(here, answered, known, feature):
@@ -50,7 +52,10 @@ def optimum(problem, rows, max_depth=None):
             name, (answered, lefts) = feature["name"], splits(here, feature)
             if name not in known and not may_ask(feature, known):
                 continue
-            paid, more = 0 if name in known else toll(here, answered, known, feature), known | {name}
+            paid, more = (
+                0 if name in known else toll(here, answered, known, feature),
+                known | {name},
+            )
             costs += [
                 paid + least(left, more, depth - 1) + least(answered - left, more, depth - 1)
                 for left in lefts

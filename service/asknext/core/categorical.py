@@ -1,7 +1,7 @@
 """The likelihoods of categorical features, alone or linked by `parents`."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from graphlib import TopologicalSorter
@@ -13,6 +13,8 @@ from asknext.errors import TooLarge
 from asknext.kernels.jit import Floats, FloatTable, Ints
 
 MAX_FACTOR_CELLS = 100_000_000
+# NumPy's stubs lack the form that takes lists of axis numbers.
+_einsum: Callable[..., Floats] = np.einsum
 
 
 class Factor(NamedTuple):
@@ -64,13 +66,11 @@ class Network:
     def log_likelihood(self, values: FloatTable) -> FloatTable:
         if np.isnan(values[0, self.features]).any():
             return np.array([self._marginal((), row)[1] for row in values])
-        return np.sum(
-            [
-                log(table[:, *values[:, scope].astype(np.int64).T]).T
-                for scope, table in self.conditionals.values()
-            ],
-            axis=0,
-        )
+        logs = [
+            log(table[:, *values[:, scope].astype(np.int64).T]).T
+            for scope, table in self.conditionals.values()
+        ]
+        return np.asarray(np.sum(logs, axis=0))
 
     def joint(self, wanted: Sequence[int], cuts: Mapping[int, Floats], values: Floats) -> Floats:
         return self._marginal(tuple(wanted), values)[0]
@@ -117,13 +117,14 @@ def _multiply(factors: Sequence[Factor], kept: tuple[int, ...], log_scale: Float
             f"{MAX_FACTOR_CELLS:,} cells. Remove some of the links."
         )
     axis = {feature: place for place, feature in enumerate(widths, start=1)}
-    product, axes = np.ones(len(log_scale)), [0]
+    product: Floats = np.ones(len(log_scale))
+    axes = [0]
     for scope, table in factors:
         own = [0, *(axis[feature] for feature in scope)]
         both = list(dict.fromkeys(axes + own))
-        product, axes = np.einsum(product, axes, table, own, both), both
+        product, axes = _einsum(product, axes, table, own, both), both
         # Rescaling at every step keeps hundreds of small factors from underflowing.
         total = product.sum(axis=tuple(range(1, product.ndim)), keepdims=True)
         product /= np.where(total > 0, total, 1)
         log_scale += log(total.ravel())
-    return Factor(kept, np.einsum(product, axes, [0, *(axis[feature] for feature in kept)]))
+    return Factor(kept, _einsum(product, axes, [0, *(axis[feature] for feature in kept)]))

@@ -62,7 +62,9 @@ def evaluate_definition(
     hands_over = tree.nodes.feature == walk.PLAN
     if not hands_over[at].any():
         # Too rare to meet, so they are billed as if they stopped, which costs no less.
-        return replace(_sum_over_states(policy, definition, tree.nodes.feature < 0), standard_error=0.0)
+        return replace(
+            _sum_over_states(policy, definition, tree.nodes.feature < 0), standard_error=0.0
+        )
     within = _sum_over_states(policy, definition, ~hands_over)
     later = _finish_some(policy, cases, at, hands_over[at], effort, rng)
     weight = within.ended[hands_over].sum() / len(later.rows)
@@ -125,7 +127,9 @@ def _asked(policy: Policy, ended: Floats) -> Floats:
     return np.bincount(policy.tree.nodes.feature[asks], passing[asks], features).astype(np.float64)
 
 
-def evaluate_rows(policy: Policy, rows: Rows, effort: Effort, rng: np.random.Generator) -> Evaluation:
+def evaluate_rows(
+    policy: Policy, rows: Rows, effort: Effort, rng: np.random.Generator
+) -> Evaluation:
     problem, tree = policy.problem, policy.tree
     at, bills = tree.descend(rows.values), np.zeros(len(rows))
     walk.bill_paths(tree.nodes, policy.paths, problem.tariff, rows.values, at, bills)
@@ -140,7 +144,10 @@ def evaluate_rows(policy: Policy, rows: Rows, effort: Effort, rng: np.random.Gen
         weights[leaves_tree], weights[later.rows] = 0, standing_in
         asked += standing_in @ later.asked
 
-    losses, cells = problem.loss[rows.labels, decisions], rows.labels * problem.loss.shape[1] + decisions
+    losses, cells = (
+        problem.loss[rows.labels, decisions],
+        rows.labels * problem.loss.shape[1] + decisions,
+    )
     confusion = np.bincount(cells, weights, problem.loss.size).reshape(problem.loss.shape)
     measurement, loss = float(weights @ bills), float(weights @ losses)
     error = float(np.linalg.norm(weights * (bills + losses - measurement - loss)))
@@ -148,7 +155,12 @@ def evaluate_rows(policy: Policy, rows: Rows, effort: Effort, rng: np.random.Gen
 
 
 def _finish_some(
-    policy: Policy, rows: Rows, at: Ints, leaves_tree: Flags, effort: Effort, rng: np.random.Generator
+    policy: Policy,
+    rows: Rows,
+    at: Ints,
+    leaves_tree: Flags,
+    effort: Effort,
+    rng: np.random.Generator,
 ) -> _Finished:
     results: list[tuple[int, float, Flags, int, Floats]] = []
     for row in rng.permutation(np.flatnonzero(leaves_tree))[:_MOST_PLANNED].tolist():

@@ -23,7 +23,7 @@ def _interval_chances(standard_cuts: Floats) -> Floats:
         constant_values=(-np.inf, np.inf),
     )
     from_left, from_right = np.diff(ndtr(edges)), -np.diff(ndtr(-edges))
-    return np.where(edges[..., :-1] > 0, from_right, from_left)
+    return np.asarray(np.where(edges[..., :-1] > 0, from_right, from_left))
 
 
 @dataclass(frozen=True, eq=False)

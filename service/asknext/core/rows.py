@@ -20,7 +20,7 @@ class Rows:
         return Rows(self.values[chosen], self.labels[chosen], self.weights[chosen])
 
     def priors(self, classes: int) -> Floats:
-        return np.bincount(self.labels, self.weights, classes) / self.weights.sum()
+        return np.asarray(np.bincount(self.labels, self.weights, classes) / self.weights.sum())
 
     def masses(self, classes: int) -> FloatTable:
         """Each row's weight under its class, scaled so that an average row weighs one."""
@@ -36,7 +36,7 @@ class Rows:
         return folds % count
 
     def at_most(self, count: int, rng: np.random.Generator) -> "Rows":
-        """About `count` rows that stand for all. Rare classes are kept, and each keeps its weight."""
+        """About `count` rows that stand for all. Every class is there, with its weight."""
         if len(self) <= count:
             return self
         sizes = np.bincount(self.labels)

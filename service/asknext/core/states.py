@@ -48,4 +48,4 @@ class Digits(NamedTuple):
         return cls(first, upper)
 
     def values(self, digits: CodeTable) -> FloatTable:
-        return self.upper[self.first + digits]
+        return self.upper.take(self.first + digits)

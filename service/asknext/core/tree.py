@@ -1,5 +1,6 @@
 """A stored policy: the nodes, and what each of them decides."""
 
+from copy import deepcopy
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -27,8 +28,10 @@ class Tree:
     def from_draft(cls, problem: Problem, draft: Draft) -> "Tree":
         size, edges = draft.used
         feature, first_edge, edge_count, upper, child = draft.nodes
-        parts = feature[:size], first_edge[:size], edge_count[:size], upper[:edges], child[:edges]
-        return cls.from_masses(problem, Nodes(*(part.copy() for part in parts)), draft.mass[:size])
+        nodes = Nodes(
+            feature[:size], first_edge[:size], edge_count[:size], upper[:edges], child[:edges]
+        )
+        return cls.from_masses(problem, deepcopy(nodes), draft.mass[:size])
 
     def __len__(self) -> int:
         return len(self.decision)
@@ -64,7 +67,7 @@ class Tree:
         """A definition's tree without the thresholds that change nothing."""
         if not problem.numeric.any():
             return self
-        tree = replace(self, nodes=Nodes(*(part.copy() for part in self.nodes)))
+        tree = replace(self, nodes=deepcopy(self.nodes))
         kept, shapes = np.zeros(len(self), np.bool_), np.empty(len(self), np.int64)
         walk.merge_alike(tree.nodes, self.decision, problem.numeric, shapes, kept)
         feature, _, edge_count, upper, child = tree.nodes

@@ -70,7 +70,8 @@ def _priors(model: Model, given: dict[str, float], faults: list[Fault]) -> Float
 
 
 def read_evidence(model: Model, request: Json) -> Evidence:
-    feature_at, faults = model.feature_at, []
+    feature_at = model.feature_at
+    faults: list[Fault] = []
     values, unavailable = np.full(len(feature_at), np.nan), np.zeros(len(feature_at), np.bool_)
 
     def find(name: str, *path: str | int) -> int | None:

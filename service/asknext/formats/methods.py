@@ -15,7 +15,7 @@ from asknext.methods import METHODS, Method
 DEFAULT_METHOD = "auto"
 
 
-def _options(method: Method) -> list[Json]:
+def _options(method: Method[Any]) -> list[Json]:
     hints = get_type_hints(method.options)
     described = []
     for option in dataclasses.fields(method.options):
@@ -51,7 +51,7 @@ def _option_field(option: Json) -> fields.Field[Any]:
     )
 
 
-def _method_schema(method: Method) -> type[Schema]:
+def _method_schema(method: Method[Any]) -> type[Schema]:
     presence: Json = (
         {"load_default": method.name} if method.name == DEFAULT_METHOD else {"required": True}
     )

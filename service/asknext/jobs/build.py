@@ -7,6 +7,7 @@ from sqlalchemy import Connection
 
 from asknext.formats.tables import unpack
 from asknext.formats.tables.table import Table
+from asknext.formats.to_core import columns_used
 from asknext.formats.versions import FORMAT, make_version
 from asknext.jobs.queue import Queue
 from asknext.jobs.task import DONE, Allowance, Product
@@ -77,6 +78,4 @@ class Build:
     def _table(self) -> Table | None:
         if self.packed_table is None:
             return None
-        used = {feature["name"] for feature in self.problem["features"]}
-        used |= {self.problem[role] for role in ("target", "weight") if self.problem.get(role)}
-        return unpack(self.packed_table, used)
+        return unpack(self.packed_table, columns_used(self.problem))

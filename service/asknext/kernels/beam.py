@@ -197,7 +197,9 @@ def _shortlist(search: Search, breadth: Breadth, depth: int, stop: float, allowa
 
 
 @kernel
-def value(search: Search, breadth: Breadth, depth: int, allowance: float) -> tuple[float, float, int]:
+def value(
+    search: Search, breadth: Breadth, depth: int, allowance: float
+) -> tuple[float, float, int]:
     """The best policy found from the state at a depth: a guess, a cost and its first step.
 
     Choices go by the guess, which credits states under the floor with what asking on might save.
@@ -292,4 +294,4 @@ def search_each(
         for label in range(masses.shape[1]):
             search.mass[0, label] = masses[state, label]
         price_each(search.tariff, search.known, search.barred, search.prices[0])
-        _, costs[state], chosen[state] = value(search, breadth, np.int64(0), allowance)
+        _, costs[state], chosen[state] = value(search, breadth, 0, allowance)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from asknext.kernels.jit import Flags, Floats, FloatTable, Ints, beats, inlined, kernel, view
+from asknext.kernels.jit import Flags, Floats, FloatTable, Ints, beats, inlined, kernel, spliced
 
 NOTHING = -1
 
@@ -62,7 +62,7 @@ def pack_losses(loss: FloatTable) -> Losses:
     return Losses(usual, Lists(start, classes.copy()), saving[decisions, classes])
 
 
-@view
+@spliced
 def items_of(lists: Lists, index: int) -> Ints:
     return lists.items[lists.start[index] : lists.start[index + 1]]
 

@@ -7,7 +7,7 @@ With P(y) the probability of knowing y and R(y) the loss of stopping there, both
 States lie in one array in mixed radix, with "unmeasured" as each feature's largest digit, so a
 state comes after all that it depends on. The array is filled a strip at a time: the least
 significant (inner) features vary along a strip, and the outer ones combine whole strips in
-vector lanes. Outcome costs already incurred are carried in R, so that no price depends on an outcome.
+vector lanes. Outcome costs already incurred are carried in R, so no price depends on an outcome.
 """
 
 from typing import NamedTuple
@@ -108,8 +108,8 @@ def _stop_costs(
     for end in losses.classes.start[1:]:
         saving = spread(0.0)
         while entry < np.uint64(end):
-            label = np.uint64(losses.classes.items[entry])
-            mass = load(layout.strip_mass, label, place) * weight[label]
+            label = losses.classes.items[entry]
+            mass = load(layout.strip_mass, label, place) * weight[np.uint64(label)]
             saving, entry = saving + mass * losses.saving[entry], entry + np.uint64(1)
         most = larger(most, saving)
     return total, larger(usual - most, 0.0) + total * (load(layout.strip_sunk, 0, place) + sunk)

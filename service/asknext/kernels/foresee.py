@@ -2,8 +2,6 @@
 
 from typing import NamedTuple
 
-import numpy as np
-
 from asknext.kernels.costs import (
     NOTHING,
     Losses,
@@ -24,7 +22,7 @@ from asknext.kernels.jit import (
     beats,
     is_raised,
     kernel,
-    view,
+    spliced,
 )
 from asknext.kernels.sample import Sample, count_bins, gap_bin, merge_bins, outcome_costs
 
@@ -46,7 +44,7 @@ class Foresight(NamedTuple):
     stop: Flags
 
 
-@view
+@spliced
 def _level(table: FloatTable, sight: Foresight, steps: int) -> FloatTable:
     return table[steps * sight.ends.shape[1] : (steps + 1) * sight.ends.shape[1]]
 
@@ -117,7 +115,7 @@ def foresee(sight: Foresight, rows: Ints, mass: Floats, steps: int) -> tuple[flo
             sort_rows(sight, feature, rows, steps)
         sight.known[feature], begin = True, 0
         for place in range(branches):
-            end = sight.row_ends[steps, sight.ends[steps, place]] if steps > 1 else np.int64(0)
+            end = sight.row_ends[steps, sight.ends[steps, place]] if steps > 1 else begin
             if cost < best:
                 cost += foresee(sight, sight.rows[steps, begin:end], masses[place], steps - 1)[0]
             begin = end

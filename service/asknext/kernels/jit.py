@@ -66,8 +66,8 @@ def inlined(function: Function) -> Function:
     return cast(Function, compiler(function))
 
 
-def view(function: Function) -> Function:
-    """Like `inlined`, for one that returns a slice, which needs inlining at an earlier stage."""
+def spliced(function: Function) -> Function:
+    """Like `inlined` but before typing, so it may return a slice or call its kernel recursively."""
     return cast(Function, numba.njit(inline="always", **_SETTINGS)(function))
 
 
@@ -104,13 +104,13 @@ def mix(hashed: int, part: int) -> int:
 
 
 @inlined
-def x_log_x(x: float) -> np.float32:
+def x_log_x(x: float) -> Any:
     """x ln x to about six digits, for ranking. Unlike the library's logarithm, it vectorises."""
     single = np.float32(x)
     # Split off the power of two that leaves a mantissa between sqrt(1/2) and sqrt(2).
-    exponent = np.int32(np.float32(single).view(np.int32) - np.int32(0x3F3504F3)) >> np.int32(23)
-    mantissa = np.int32(np.float32(single).view(np.int32) - np.int32(exponent << np.int32(23)))
-    near_one = np.int32(mantissa).view(np.float32)
+    bits = np.float32(single).view(np.int32)
+    exponent = np.int32(bits - np.int32(0x3F3504F3)) >> np.int32(23)
+    near_one = np.int32(bits - (exponent << np.int32(23))).view(np.float32)
     ratio = (near_one - np.float32(1)) / (near_one + np.float32(1))
     square = ratio * ratio
     series = np.float32(2) + square * (

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from asknext.kernels.costs import Tariff, price, surcharge
-from asknext.kernels.jit import Flags, Floats, FloatTable, Ints, kernel, mix, view
+from asknext.kernels.jit import Flags, Floats, FloatTable, Ints, kernel, mix, spliced
 
 # What a node does when it asks for no feature.
 DECIDE = -1
@@ -37,7 +37,7 @@ class Paths(NamedTuple):
     first_time: Flags  # whether its feature is unknown on arrival
 
 
-@view
+@spliced
 def _children(nodes: Nodes, node: int) -> Ints:
     return nodes.child[nodes.first_edge[node] : nodes.first_edge[node] + nodes.edge_count[node]]
 

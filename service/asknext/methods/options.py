@@ -1,7 +1,7 @@
 """How a method declares its options. Request schemas and the method list are made from these."""
 
 from dataclasses import dataclass, field
-from typing import TypeVar, cast
+from typing import TypeVar
 
 T = TypeVar("T")
 
@@ -9,7 +9,7 @@ T = TypeVar("T")
 def option(default: T, description: str, *, least: float, most: float, only: str = "") -> T:
     """`only` names the one input that it suits. Such an option defaults to None."""
     metadata = {"description": description, "least": least, "most": most, "only": only}
-    return cast(T, field(default=default, metadata=metadata))
+    return field(default=default, metadata=metadata)
 
 
 @dataclass(frozen=True)

@@ -2,8 +2,6 @@
 
 from typing import NamedTuple
 
-import numpy as np
-
 from asknext.kernels.costs import Losses, Tariff, least_risk, total_of
 from asknext.kernels.jit import Flags, Floats, FloatTable, Ints, IntTable, inlined, kernel
 from asknext.kernels.memo import Memo
@@ -11,6 +9,7 @@ from asknext.kernels.optimal.bitsets import Columns, RowSets, count_columns
 from asknext.kernels.optimal.pairs import Pairs
 
 UNLIMITED = 1 << 30
+TRIED = -1.0  # in place of a promise
 
 
 class Rules(NamedTuple):
@@ -20,6 +19,7 @@ class Rules(NamedTuple):
     ordered: Flags
     reprices: Flags  # whether knowing a feature changes the terms of another
     enablers: Ints  # the features that may be worth asking without a split
+    always_enables: Flags  # as a prerequisite does; a discount helps only until it is had
     least_loss: Floats  # of each class, under its best decision
     breadth: int  # how many features a node may try; UNLIMITED for a proof
 
@@ -44,9 +44,16 @@ class Work(NamedTuple):
     stop: Flags
 
 
+class Node(NamedTuple):
+    level: int
+    depth: int  # how many splits may follow
+    splits: int  # how many columns are active
+    gapped: bool  # whether a feature is measured in only some of its rows
+
+
 @kernel
-def survey(rules: Rules, work: Work, level: int, depth: int) -> tuple[int, bool]:
-    """Fill in a level's `active` and `key`. Returns how many are active, and if any has gaps.
+def survey(rules: Rules, work: Work, level: int, depth: int) -> Node:
+    """Fill in a level's `active` and `key`.
 
     The columns that hold all or none of the rows identify the set however it was reached. With
     the depth and the known features that still matter, they make the key.
@@ -75,13 +82,13 @@ def survey(rules: Rules, work: Work, level: int, depth: int) -> tuple[int, bool]
             count -= 1  # the two outcomes that are left split alike
         if work.known[feature] and (count > begin or rules.reprices[feature]):
             key[first_known + (feature >> 6)] |= 1 << (feature & 63)
-    return count, gapped
+    return Node(level, depth, count, gapped)
 
 
-@kernel
-def least_loss(rules: Rules, work: Work, mass: Floats, depth: int) -> float:
+@inlined
+def least_loss(rules: Rules, savings: Floats, mass: Floats, depth: int) -> float:
     """A lower bound on the loss of any tree: one of some depth makes few different decisions."""
-    losses, savings, floor, usual = rules.losses, work.savings, 0.0, 0.0
+    losses, floor, usual = rules.losses, 0.0, 0.0
     for label in range(len(mass)):
         floor += mass[label] * rules.least_loss[label]
         usual += mass[label] * losses.usual[label]
@@ -118,23 +125,22 @@ def _purity(mass: Floats) -> float:
 
 
 @kernel
-def appraise(rules: Rules, work: Work, level: int, count: int, depth: int, gapped: bool) -> None:
+def appraise(rules: Rules, work: Work, node: Node) -> None:
     """For each active column: its Gini gain, and a lower bound on the cost of each side."""
-    before = _purity(work.mass[level])
-    for place in range(count):
+    level, before = node.level, _purity(work.mass[node.level])
+    for place in range(node.splits):
         _sides(work, level, work.active[level, place])
-        inside, rest = work.side[0], work.side[1]
-        work.promise[level, place] = max(_purity(inside) + _purity(rest) - before, 0.0)
-        if gapped:
-            bounds = 0.0, 0.0
-        elif depth == 1:
-            bounds = least_risk(rules.losses, inside), least_risk(rules.losses, rest)
-        else:
-            bounds = (
-                least_loss(rules, work, inside, depth - 1),
-                least_loss(rules, work, rest, depth - 1),
-            )
-        work.inside_bound[level, place], work.rest_bound[level, place] = bounds
+        gain = _purity(work.side[0]) + _purity(work.side[1]) - before
+        work.promise[level, place] = max(gain, 0.0)
+        for side, bounds in enumerate((work.inside_bound, work.rest_bound)):
+            if node.gapped:
+                bounds[level, place] = 0.0
+            elif node.depth == 1:
+                bounds[level, place] = least_risk(rules.losses, work.side[side])
+            else:
+                bounds[level, place] = least_loss(
+                    rules, work.savings, work.side[side], node.depth - 1
+                )
 
 
 @inlined
@@ -157,22 +163,22 @@ def tighten(work: Work, level: int, begin: int, end: int, ordered: bool) -> None
 
 
 @inlined
-def run_of(rules: Rules, work: Work, level: int, count: int, place: int) -> tuple[int, int]:
+def run_of(rules: Rules, work: Work, node: Node, place: int) -> tuple[int, int]:
     """The places of the active columns that share a feature with one of them."""
-    features, active = rules.columns.feature, work.active[level]
+    features, active = rules.columns.feature, work.active[node.level]
     begin, end = place, place + 1
     while begin > 0 and features[active[begin - 1]] == features[active[place]]:
         begin -= 1
-    while end < count and features[active[end]] == features[active[place]]:
+    while end < node.splits and features[active[end]] == features[active[place]]:
         end += 1
     return begin, end
 
 
 @inlined
 def most_promising(work: Work, level: int, begin: int, end: int) -> int:
-    """The best place that has not been tried, or -1. A tried place has a negative promise."""
-    best, highest = -1, -np.inf
+    """The best place that has not been tried, or -1."""
+    best, highest = -1, TRIED
     for place in range(begin, end):
         if work.promise[level, place] > highest:
             best, highest = place, work.promise[level, place]
-    return best if highest >= 0 else -1
+    return best

@@ -1,5 +1,7 @@
 """The recursion: V(rows, depth) = min(loss of stopping, min over splits of price + V + V)."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from asknext.kernels.costs import (
@@ -11,11 +13,13 @@ from asknext.kernels.costs import (
     risk_of,
     total_of,
 )
-from asknext.kernels.jit import beats, inlined, is_raised, kernel
+from asknext.kernels.jit import Flags, beats, inlined, is_raised, kernel, spliced
 from asknext.kernels.memo import ABSENT, CHOICE, COST, add, find
 from asknext.kernels.optimal.bitsets import outcome_costs, select, weigh
 from asknext.kernels.optimal.node import (
+    TRIED,
     UNLIMITED,
+    Node,
     Rules,
     Work,
     appraise,
@@ -30,6 +34,14 @@ from asknext.kernels.sample import Draft, Sample, add_split, has_room
 
 # In place of a column: nothing is below the limit, and the cost is a lower bound.
 BOUND = -2
+
+
+class Best(NamedTuple):
+    """The state of a node's search."""
+
+    cost: float  # to beat
+    column: int
+    bound: float  # the least that any option tried so far could cost
 
 
 @inlined
@@ -49,130 +61,200 @@ def _toll(rules: Rules, work: Work, level: int, feature: int, gapped: bool) -> f
 
 
 @inlined
+def _enables(rules: Rules, known: Flags, feature: int) -> bool:
+    """Whether asking for a feature now, without a split, could make anything cheaper."""
+    if known[feature] or rules.always_enables[feature]:
+        return not known[feature]
+    helps = False
+    for other in rules.enablers:
+        before = price(rules.tariff, known, other)
+        known[feature] = True
+        helps |= other != feature and price(rules.tariff, known, other) < before
+        known[feature] = False
+    return helps
+
+
+@inlined
 def _is_plain(rules: Rules, work: Work) -> bool:
     """Whether a question's price is the same for all rows, and nothing need be asked first."""
     plain = len(rules.tariff.surcharges) == 0
     for feature in rules.enablers:
-        plain &= work.known[feature]
+        plain = plain and not _enables(rules, work.known, feature)
     return plain
 
 
 @inlined
-def _rank(rules: Rules, work: Work, level: int, count: int, risk: float, free_first: bool) -> None:
-    """Turn each column's gain into gain per price, to decide the order of trying them."""
-    columns, promise, total = rules.columns, work.promise[level], total_of(work.mass[level])
+def _rank(rules: Rules, work: Work, node: Node, risk: float) -> bool:
+    """Turn each column's gain into gain per price, which is the order of trying them.
+
+    With no depth limit a split that is paid for never hurts. If there is one, it alone is left
+    to try, and the result is True.
+    """
+    promise, total = work.promise[node.level], total_of(work.mass[node.level])
     feature, bill, paid = NOTHING, 0.0, -1
-    for place in range(count):
-        if columns.feature[work.active[level, place]] != feature:
-            feature = columns.feature[work.active[level, place]]
+    for place, column in enumerate(work.active[node.level, : node.splits]):
+        if rules.columns.feature[column] != feature:
+            feature = rules.columns.feature[column]
             bill = price(rules.tariff, work.known, feature) * total
             paid = place if paid < 0 and work.known[feature] else paid
         promise[place] /= bill + 0.1 * risk
-    if free_first and paid >= 0:
-        begin, end = run_of(rules, work, level, count, paid)
-        promise[:begin] = -1.0
-        promise[end:count] = -1.0
+    if paid < 0 or not _only_buys(node):
+        return False
+    begin, end = run_of(rules, work, node, paid)
+    promise[:begin] = TRIED
+    promise[end : node.splits] = TRIED
+    return True
+
+
+@inlined
+def _only_buys(node: Node) -> bool:
+    """Whether all that matters is which feature comes next, and not where it is first split."""
+    return node.depth == UNLIMITED and not node.gapped
+
+
+@inlined
+def _below(depth: int) -> int:
+    return depth if depth == UNLIMITED else depth - 1
+
+
+@inlined
+def _offer(best: Best, cost: float, column: int) -> Best:
+    """Take an option into account. If its `column` is BOUND, its cost is only a lower bound."""
+    if column != BOUND and beats(cost, best.cost):
+        return Best(cost, column, min(best.bound, cost))
+    return Best(best.cost, best.column, min(best.bound, cost))
+
+
+@spliced
+def _bound_by_outcomes(
+    rules: Rules, work: Work, node: Node, begin: int, end: int, room: float
+) -> None:
+    """Each outcome alone is a small problem, and together they bound every split on a feature."""
+    inside = work.inside_bound[node.level]
+    for place in range(begin, end):
+        limit = room - total_of(inside[begin:end]) + inside[place]
+        if beats(inside[place], limit):
+            select(rules.columns, work.sets, node.level, work.active[node.level, place], True)
+            cost, _ = solve(rules, work, node.level + 1, _below(node.depth), limit)
+            inside[place] = max(inside[place], cost)
+
+
+@spliced
+def _bound_by_glance(rules: Rules, work: Work, node: Node, place: int) -> None:
+    """With a limit of zero, a search follows the paid splits and then prices the cheapest test."""
+    for side, bounds in enumerate((work.inside_bound, work.rest_bound)):
+        select(rules.columns, work.sets, node.level, work.active[node.level, place], side == 0)
+        cost, _ = solve(rules, work, node.level + 1, node.depth, 0.0)
+        bounds[node.level, place] = max(bounds[node.level, place], cost)
+
+
+@spliced
+def _try_split(rules: Rules, work: Work, node: Node, place: int, toll: float, best: Best) -> Best:
+    inside, rest = work.inside_bound[node.level], work.rest_bound[node.level]
+    column, solved = work.active[node.level, place], True
+    for side in (True, False):
+        own, other = (inside, rest) if side else (rest, inside)
+        solved = solved and beats(toll + inside[place] + rest[place], best.cost)
+        if solved:
+            select(rules.columns, work.sets, node.level, column, side)
+            limit = best.cost - toll - other[place]
+            cost, first = solve(rules, work, node.level + 1, _below(node.depth), limit)
+            solved = first != BOUND
+            own[place] = cost if solved else max(cost, own[place])
+    return _offer(best, toll + inside[place] + rest[place], column if solved else BOUND)
+
+
+@spliced
+def _try_feature(rules: Rules, work: Work, node: Node, begin: int, end: int, best: Best) -> Best:
+    feature = rules.columns.feature[work.active[node.level, begin]]
+    toll, was_known = _toll(rules, work, node.level, feature, node.gapped), work.known[feature]
+    ordered, every_split = rules.ordered[feature], not _only_buys(node)
+    work.known[feature] = True
+    has_outcomes = end - begin > 1 and not (ordered or node.gapped)
+    if has_outcomes and every_split and node.depth > 1 and rules.breadth == UNLIMITED:
+        _bound_by_outcomes(rules, work, node, begin, end, best.cost - toll)
+    for _ in range(min(rules.breadth, end - begin) if every_split else 1):
+        place = (
+            most_promising(work, node.level, begin, end) if every_split else (begin + end - 1) // 2
+        )
+        work.promise[node.level, place] = TRIED
+        if not node.gapped:
+            tighten(work, node.level, begin, end, ordered)
+        if not every_split and (was_known or beats(toll, best.cost)):
+            _bound_by_glance(rules, work, node, place)
+        best = _try_split(rules, work, node, place, toll, best)
+    work.promise[node.level, begin:end] = TRIED
+    work.known[feature] = was_known
+    return best
+
+
+@spliced
+def _try_asking(rules: Rules, work: Work, node: Node, feature: int, best: Best) -> Best:
+    cost, column = _toll(rules, work, node.level, feature, node.gapped), BOUND
+    if beats(cost, best.cost):
+        work.known[feature] = True
+        select(rules.columns, work.sets, node.level, rules.columns.measured[feature], True)
+        onward, first = solve(rules, work, node.level + 1, node.depth, best.cost - cost)
+        work.known[feature] = False
+        cost, column = cost + onward, BOUND if first == BOUND else rules.columns.measured[feature]
+    return _offer(best, cost, column)
+
+
+@spliced
+def _branch(rules: Rules, work: Work, node: Node, risk: float, limit: float) -> Best:
+    best, level = Best(min(risk, limit), BOUND, np.inf), node.level
+    if node.depth == 2 and not node.gapped and _is_plain(rules, work):
+        cost, column = best_of_two(
+            work.pairs, rules.columns, work.sets, rules.tariff, rules.losses, work.known,
+            rules.reprices, level, work.active[level, : node.splits], work.mass[level], best.cost,
+        )  # fmt: skip
+        return _offer(best, cost, BOUND if column == NOTHING else column)
+    appraise(rules, work, node)
+    forced = _rank(rules, work, node, risk)
+    for _ in range(min(rules.breadth, node.splits)):
+        place = most_promising(work, level, 0, node.splits)
+        if place < 0:
+            break
+        begin, end = run_of(rules, work, node, place)
+        best = _try_feature(rules, work, node, begin, end, best)
+    for feature in rules.enablers:
+        if not forced and _enables(rules, work.known, feature):
+            best = _try_asking(rules, work, node, feature, best)
+    return best
 
 
 @kernel
 def solve(rules: Rules, work: Work, level: int, depth: int, limit: float) -> tuple[float, int]:
-    """The least cost of a level's rows and its first column (NOTHING to stop), or a BOUND."""
-    columns, sets, mass = rules.columns, work.sets, work.mass[level]
-    weigh(columns, sets, level, NOTHING, mass)
+    """The least cost of a level's rows, and its first column or NOTHING to stop.
+
+    If that is not below the limit, it may return a BOUND instead.
+    """
+    mass, memo = work.mass[level], work.memo
+    weigh(rules.columns, work.sets, level, NOTHING, mass)
     risk = least_risk(rules.losses, mass)
-    if depth == 0 or risk <= least_loss(rules, work, mass, UNLIMITED):
+    if depth == 0 or risk <= least_loss(rules, work.savings, mass, UNLIMITED):
         return risk, NOTHING
     if is_raised(work.stop):
         return np.inf, BOUND
-    count, gapped = survey(rules, work, level, depth)
-    if count == 0:
+    node = survey(rules, work, level, depth)
+    if node.splits == 0:
         return risk, NOTHING
-    entry = find(work.memo, work.key[level])
+    entry = find(memo, work.key[level])
     if entry != ABSENT:
-        cost, choice = work.memo.costs[entry, COST], work.memo.entries[entry, CHOICE]
-        if choice != BOUND or not beats(cost, limit):
-            return cost, choice
+        cost, column = memo.costs[entry, COST], memo.entries[entry, CHOICE]
+        if column != BOUND or not beats(cost, limit):
+            return cost, column
 
-    # `best` is the cost to beat, and `bound` the least that any split passed over could cost.
-    best, choice, bound = min(risk, limit), BOUND, np.inf
-    active = work.active[level, :count]
-    if depth == 2 and not gapped and _is_plain(rules, work):
-        bound, column = best_of_two(
-            work.pairs, columns, sets, rules.tariff, rules.losses, work.known, rules.reprices,
-            level, active, mass, best,
-        )  # fmt: skip
-        if column != NOTHING:
-            best, choice = bound, column
-    else:
-        # With no depth limit a paid split never hurts, so only what to buy next is a choice.
-        buying = depth == UNLIMITED and not gapped
-        deeper = depth if depth == UNLIMITED else depth - 1
-        inside, rest = work.inside_bound[level], work.rest_bound[level]
-        appraise(rules, work, level, count, depth, gapped)
-        _rank(rules, work, level, count, risk, buying)
-        forced = False
-        for _ in range(min(rules.breadth, count)):
-            place = most_promising(work, level, 0, count)
-            if place < 0:
-                break
-            begin, end = run_of(rules, work, level, count, place)
-            feature = columns.feature[active[place]]
-            toll, was_known = _toll(rules, work, level, feature, gapped), work.known[feature]
-            ordered, forced = rules.ordered[feature], buying and was_known
-            work.known[feature] = True
-            if depth > 1 and end - begin > 1 and not (ordered or gapped or buying):
-                # Each outcome alone is a small problem, and together they bound every split.
-                for place in range(begin, end):
-                    room = best - toll - total_of(inside[begin:end]) + inside[place]
-                    if beats(inside[place], room) and rules.breadth == UNLIMITED:
-                        select(columns, sets, level, active[place], True)
-                        inside[place] = max(
-                            inside[place], solve(rules, work, level + 1, deeper, room)[0]
-                        )
-            for _ in range(1 if buying else min(rules.breadth, end - begin)):
-                place = (begin + end) // 2 if buying else most_promising(work, level, begin, end)
-                work.promise[level, place] = -1.0
-                if not gapped:
-                    tighten(work, level, begin, end, ordered)
-                solved = True
-                for side in (True, False):
-                    own, other = (inside, rest) if side else (rest, inside)
-                    solved = solved and beats(toll + inside[place] + rest[place], best)
-                    if solved:
-                        select(columns, sets, level, active[place], side)
-                        room = best - toll - other[place]
-                        cost, first = solve(rules, work, level + 1, deeper, room)
-                        solved = first != BOUND
-                        own[place] = cost if solved else max(cost, own[place])
-                cost = toll + inside[place] + rest[place]
-                bound = min(bound, cost)
-                if solved and beats(cost, best):
-                    best, choice = cost, active[place]
-            work.promise[level, begin:end] = -1.0
-            work.known[feature] = was_known
-        for feature in rules.enablers:
-            if forced or work.known[feature]:
-                continue
-            cost = _toll(rules, work, level, feature, gapped)
-            if beats(cost, best):
-                work.known[feature] = True
-                select(columns, sets, level, columns.measured[feature], True)
-                onward, first = solve(rules, work, level + 1, depth, best - cost)
-                work.known[feature], cost = False, cost + onward
-                if first != BOUND and beats(cost, best):
-                    best, choice = cost, columns.measured[feature]
-            bound = min(bound, cost)
-
-    if choice == BOUND:
-        best, choice = (
-            (max(bound, limit), BOUND) if beats(bound, risk) and limit < risk else (risk, NOTHING)
-        )
+    cost, column, bound = _branch(rules, work, node, risk, limit)
     if is_raised(work.stop):
         return np.inf, BOUND
-    entry = add(work.memo, work.key[level]) if entry == ABSENT else entry
+    if column == BOUND:
+        stopping_is_best = risk <= limit or not beats(bound, risk)
+        cost, column = (risk, NOTHING) if stopping_is_best else (max(bound, limit), BOUND)
+    entry = add(memo, work.key[level]) if entry == ABSENT else entry
     if entry != ABSENT:
-        work.memo.costs[entry, COST], work.memo.entries[entry, CHOICE] = best, choice
-    return best, choice
+        memo.costs[entry, COST], memo.entries[entry, CHOICE] = cost, column
+    return cost, column
 
 
 @kernel
@@ -191,7 +273,7 @@ def write_tree(
     feature, cut = columns.feature[column], columns.cut[column]
     cost, was_known = _toll(rules, work, level, feature, True), work.known[feature]
     child = add_split(draft, sample, node, feature, cut)
-    deeper = depth if depth == UNLIMITED or cut < 0 else depth - 1
+    deeper = depth if cut < 0 else _below(depth)
     work.known[feature] = True
     for side in range(1 if cut < 0 else 2):
         select(columns, work.sets, level, column, side == 0)

@@ -7,7 +7,7 @@ import numpy as np
 from asknext.core.problem import Problem
 from asknext.core.rows import Rows
 from asknext.kernels.costs import offsets
-from asknext.kernels.jit import Floats, FloatTable
+from asknext.kernels.jit import Floats, FloatTable, Ints
 from asknext.kernels.sample import Sample, informative_ends
 
 _FINE_BINS = 2048
@@ -28,14 +28,16 @@ def cuts_of(numbers: Floats, rows: Rows, intervals: int) -> tuple[Floats, bool]:
     if len(distinct) <= intervals:
         return _between(distinct[:-1], distinct[1:]), True
 
-    def quantile_ends(bins: int) -> np.ndarray:
+    def quantile_ends(bins: int) -> Ints:
         ends = np.searchsorted(counts.cumsum(), np.arange(1, bins) * counts.sum() / bins)
         return np.unique(np.minimum(ends, len(distinct) - 2))
 
     fine = quantile_ends(_FINE_BINS) if len(distinct) > _FINE_BINS else np.arange(len(distinct) - 1)
     measured, classes = ~np.isnan(numbers), int(rows.labels.max()) + 1
     cells = np.searchsorted(distinct[fine], numbers[measured]) * classes + rows.labels[measured]
-    masses = np.bincount(cells, rows.weights[measured], (len(fine) + 1) * classes)
+    masses = np.bincount(cells, rows.weights[measured], (len(fine) + 1) * classes).astype(
+        np.float64
+    )
     telling = fine[informative_ends(masses.reshape(-1, classes), min(intervals // 4, 16) + 1)]
     ends = np.union1d(telling, quantile_ends(intervals - len(telling)))
     return _between(distinct[ends], distinct[ends + 1]), False

@@ -33,7 +33,8 @@ def foresight_tree(
         np.empty((3, classes)), effort.stop,
     )  # fmt: skip
 
-    links, upper, node_masses = [(DECIDE, 0, 0)], [], [sample.mass.sum(axis=0)]
+    links, node_masses = [(DECIDE, 0, 0)], [sample.mass.sum(axis=0)]
+    upper: list[float] = []
     waiting: list[tuple[float, int, Ints, Flags]] = [
         (0, 0, np.arange(len(rows)), problem.no_features())
     ]

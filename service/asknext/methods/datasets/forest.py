@@ -41,7 +41,7 @@ class Forest:
         return cls(trees, votes / votes.sum(axis=1, keepdims=True))
 
     def predict(self, values: FloatTable) -> FloatTable:
-        return np.asarray(sum(_votes(tree, values) for tree in self.trees)) / len(self.trees)
+        return np.asarray(sum(_votes(tree, values) for tree in self.trees) / len(self.trees))
 
 
 def _votes(tree: Tree, values: FloatTable) -> FloatTable:

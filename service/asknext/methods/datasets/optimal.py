@@ -22,7 +22,7 @@ _HEAD_START_SECONDS = 0.05
 def optimal_tree(
     problem: Problem, rows: Rows, max_depth: int | None, intervals: int, effort: Effort
 ) -> Fit:
-    """One thread looks for a proof. Another improves what is returned if the first runs out of time."""
+    """One thread looks for a proof. Another prepares for the case that it runs out of time."""
     cuts, coarse = choose_cuts(problem, rows, intervals)
     sample = make_sample(problem, cuts, rows.values, rows.masses(len(problem.classes)))
     notes: tuple[str, ...] = ()

@@ -17,9 +17,12 @@ from asknext.kernels.optimal.node import UNLIMITED
 from asknext.kernels.sample import Sample, new_draft
 from asknext.methods.datasets.greedy import Grown
 
+# Prices are often written to five or six digits, which leaves equal savings this far apart.
+_SAME_SAVING = 1e-5
 
-def _enablers(tariff: Tariff, has_gaps: bool) -> Ints:
-    """The features that it may pay to ask without splitting on them.
+
+def _enablers(tariff: Tariff, has_gaps: bool) -> tuple[Ints, Flags]:
+    """The features that it may pay to ask without a split, and those for which it always may.
 
     Features that all save each other one amount act as a group, which is as well paid later.
     """
@@ -28,14 +31,16 @@ def _enablers(tariff: Tariff, has_gaps: bool) -> Ints:
         run = slice(start[feature], start[feature + 1])
         circle = frozenset([feature, *tariff.after.items[run].tolist()])
         discounts[feature] = circle, tariff.cost[feature] - tariff.cost_after[run]
-    named = set(tariff.requires.items.tolist())
-    for circle, savings in discounts.values():
-        mates = [discounts.get(member, (None, savings)) for member in circle]
-        noise = 1e-13 * max(tariff.cost[list(circle)])
-        alike = all(own == circle and np.ptp([*saved, savings[0]]) <= noise for own, saved in mates)
-        if has_gaps or savings[0] < 0 or not alike:
-            named |= circle
-    return np.array(sorted(named), dtype=np.int64)
+    always, sometimes = np.zeros((2, len(tariff.cost)), dtype=np.bool_)
+    always[tariff.requires.items] = True
+    for circle in {circle for circle, _ in discounts.values()}:
+        members = list(circle)
+        savings = [saved for own, saved in discounts.values() if own == circle]
+        amounts = np.concatenate(savings)
+        always[members] |= has_gaps or amounts.min() < 0
+        rounding = _SAME_SAVING * tariff.cost[members].max()
+        sometimes[members] |= len(savings) < len(members) or np.ptp(amounts) > rounding
+    return np.flatnonzero(always | sometimes), always
 
 
 def _columns(problem: Problem, rows: Rows, sample: Sample, memory: int) -> bitsets.Columns:
@@ -87,13 +92,15 @@ def _columns(problem: Problem, rows: Rows, sample: Sample, memory: int) -> bitse
 
 def make_rules(problem: Problem, rows: Rows, sample: Sample, memory: int) -> node.Rules:
     has_gaps = bool((sample.bins.max(axis=1) == np.diff(sample.first_bin) - 1).any())
+    enablers, always_enables = _enablers(problem.tariff, has_gaps)
     return node.Rules(
         columns=_columns(problem, rows, sample, memory),
         tariff=problem.tariff,
         losses=problem.losses,
         ordered=problem.numeric,
         reprices=reprices(problem.tariff),
-        enablers=_enablers(problem.tariff, has_gaps),
+        enablers=enablers,
+        always_enables=always_enables,
         least_loss=problem.loss.min(axis=1),
         breadth=UNLIMITED,
     )

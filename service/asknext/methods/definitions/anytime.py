@@ -1,4 +1,4 @@
-"""The optimal policy of a definition if it is in reach, and otherwise the best one found in time."""
+"""The optimal policy of a definition if it is in reach, or else the best one found in time."""
 
 import time
 
@@ -49,8 +49,15 @@ def best_in_time(
 class _Widening:
     """Searches that each go wider and deeper than the last, until one passes nothing over."""
 
-    def __init__(self, problem: Problem, definition: Definition, grid: Grid, effort: Effort) -> None:
-        self._problem, self._definition, self._grid, self._effort = problem, definition, grid, effort
+    def __init__(
+        self, problem: Problem, definition: Definition, grid: Grid, effort: Effort
+    ) -> None:
+        self._problem, self._definition, self._grid, self._effort = (
+            problem,
+            definition,
+            grid,
+            effort,
+        )
         self._start = States.start(grid.lattices, definition.priors)
         self._cost = float(problem.decide_each(self._start.masses)[1][0])
         self._breadth = Breadth(self._cost, self._cost * _FLOOR_BELOW_WIDENING)

@@ -68,7 +68,9 @@ def lower_bound(problem: Problem, definition: Definition, lattices: Lattices) ->
     capacities, prices = _capacities(definition, lattices), _least_prices(problem)
     rates = prices[capacities > 0] / capacities[capacities > 0]
     # The best value is at, or between, the rates at which features begin to pay.
-    values = np.quantile(rates[rates > 0], np.linspace(0, 1, _VALUES) ** 2) if rates.any() else []
+    values = (
+        np.quantile(rates[rates > 0], np.linspace(0, 1, _VALUES) ** 2) if rates.any() else rates[:0]
+    )
     return max(
         [
             float(priors @ problem.loss.min(axis=1)),

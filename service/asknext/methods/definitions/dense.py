@@ -26,7 +26,9 @@ def state_count(lattices: Lattices, open_features: Flags) -> int:
 
 def _axes(lattices: Lattices, open_features: Flags) -> tuple[list[int], list[int]]:
     """The inner and the outer features, least significant first. A block stays together."""
-    members, inner, outer, size = lattices.members.items[::-1], [], [], 1
+    members, size = lattices.members.items[::-1], 1
+    inner: list[int] = []
+    outer: list[int] = []
     for block, run in groupby(members[open_features[members]].tolist(), lattices.block.item):
         rows = lattices.first_row[block + 1] - lattices.first_row[block]
         if size * rows <= (_STRIP_STATES if size >= LANES else _LONGEST_STRIP):
