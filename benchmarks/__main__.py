@@ -22,8 +22,31 @@ def _folder(text: str) -> Path:
 
 def _parser() -> tuple[ArgumentParser, list[str]]:
     parser = ArgumentParser(prog="python -m benchmarks", description=__doc__)
+    parser.add_argument(
+        "--exact-rows-data", type=_folder, help="with no name: --data of exact-rows"
+    )
     parser.add_argument("--learn-data", type=_folder, help="with no name: --data of learn")
     named = parser.add_subparsers(dest="name")
+
+    rows = named.add_parser("exact-rows", help="`exact` beside STreeD, on public tables")
+    rows.add_argument("--data", type=_folder, help="holds NAME/data.csv, NAME/problem-LEVEL.json")
+    other = named.add_parser("exact-other", help="the same, with cheap tests and high losses")
+    for exact in (rows, other):
+        exact.add_argument("--only", type=_names, help="tables, separated by commas")
+        exact.add_argument("--peer-limit", type=float, default=30, help="seconds for STreeD")
+
+    definitions = named.add_parser("definitions", help="`exact` beside a NumPy dynamic programme")
+    definitions.add_argument("--features", type=int, default=16, help="two more are also proven")
+
+    anytime = named.add_parser("anytime", help="`auto` on large definitions, beside entropy")
+    anytime.add_argument("--seeds", type=int, default=5)
+    anytime.add_argument("--time-limit", type=float, default=10)
+
+    growth = named.add_parser("growth", help="time and memory at ten times the rows (Linux)")
+    growth.add_argument("--million", action="store_true", help="use the real service")
+    growth.add_argument(
+        "--rows", type=int, help="the smaller size: 10,000, or 100,000 if --million"
+    )
 
     learn = named.add_parser("learn", help="held-out cost of `auto`, beside other learners")
     learn.add_argument("--data", type=_folder, help="holds NAME/data.csv and NAME/problem.json")
@@ -60,12 +83,11 @@ def _chosen() -> list[Namespace]:
 def main() -> None:
     sys.stdout.reconfigure(line_buffering=True)
     chosen, conditions = _chosen(), Conditions()
-    print(hardware())
     started = time.perf_counter()
     importlib.import_module("asknext.formats.versions")
     print(f"Compiling or loading the kernels, not counted: {time.perf_counter() - started:.1f} s")
     for options in chosen:
-        print(f"\n== {options.name} ==")
+        print(f"\n== {options.name} ==\n{hardware()}")
         benchmark = importlib.import_module(f"benchmarks.{options.name.replace('-', '_')}")
         benchmark.run(options, conditions)
     if conditions.failures:

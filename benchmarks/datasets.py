@@ -1,11 +1,13 @@
 """Tables with a problem: from a folder, shipped with scikit-learn, or generated."""
 
+import io
 import json
 from functools import cached_property
 from pathlib import Path
 
 import numpy as np
-import pandas as pd
+import pyarrow as pa
+from pyarrow.csv import write_csv
 from sklearn import datasets
 
 from asknext.formats.schema import Json
@@ -42,11 +44,14 @@ def priced_problem(features: int, dearest: float, loss: float) -> Json:
     }
 
 
+def to_csv(values: np.ndarray, labels: np.ndarray) -> bytes:
+    columns, file = {f"x{place}": column for place, column in enumerate(values.T)}, io.BytesIO()
+    write_csv(pa.table(columns | {TARGET: [f"c{label}" for label in labels.tolist()]}), file)
+    return file.getvalue()
+
+
 def from_arrays(values: np.ndarray, labels: np.ndarray, dearest: float, loss: float) -> Dataset:
-    frame = pd.DataFrame(values).add_prefix("x")
-    frame[TARGET] = [f"c{label}" for label in labels]
-    problem = priced_problem(values.shape[1], dearest, loss)
-    return Dataset(frame.to_csv(index=False).encode(), problem)
+    return Dataset(to_csv(values, labels), priced_problem(values.shape[1], dearest, loss))
 
 
 def quantile_levels(numbers: np.ndarray, levels: int) -> np.ndarray:
@@ -58,3 +63,16 @@ def shipped(name: str) -> tuple[np.ndarray, np.ndarray]:
     values, target = getattr(datasets, f"load_{name}")(return_X_y=True)
     labels = quantile_levels(target, 3) if name == "diabetes" else target
     return values[:, np.ptp(values, axis=0) > 0], labels
+
+
+WIDE_PROBLEM = priced_problem(50, dearest=10, loss=200)
+
+
+def wide_rows(count: int) -> tuple[np.ndarray, np.ndarray]:
+    """For WIDE_PROBLEM. Three classes follow noisily from ten of the columns, and a product."""
+    rng = np.random.default_rng(0)
+    weights = rng.normal(size=(3, 10))
+    columns = rng.normal(size=(len(WIDE_PROBLEM["features"]), count))
+    scores = weights @ columns[:10] + rng.gumbel(size=(3, count))
+    scores[0] += 2 * columns[10] * columns[11]
+    return columns.round(3, out=columns).T, scores.argmax(axis=0)

@@ -5,6 +5,8 @@ import platform
 import re
 from pathlib import Path
 
+import numpy as np
+
 from asknext.settings import usable_cores, usable_memory
 
 
@@ -16,6 +18,11 @@ def hardware() -> str:
         f"{usable_memory() / 2**30:.1f} GiB, {platform.system()}, "
         f"Python {platform.python_version()}, load {os.getloadavg()[0]:.1f}"
     )
+
+
+def latencies(seconds: list[float]) -> str:
+    median, high, most = 1000 * np.percentile(seconds, [50, 95, 100])
+    return f"median {median:.2f}, p95 {high:.2f}, most {most:.1f} ms in {len(seconds)} calls"
 
 
 class Columns:
