@@ -15,6 +15,8 @@ from benchmarks.random_definitions import OUTCOMES, Arrays, random_definition
 from benchmarks.timing import ROUNDING
 
 LOSS = 400
+# The entropy tree gains from growing deeper, so the saving is given against two sizes.
+RAREST = (1e-5, 1e-6)
 SAMPLED_CASES = 10
 HEADINGS = ("asknext cost", "95% interval".rjust(16), "lower bound", "nodes", "wall s")
 
@@ -22,18 +24,21 @@ HEADINGS = ("asknext cost", "95% interval".rjust(16), "lower bound", "nodes", "w
 def run(options: Namespace, conditions: Conditions) -> None:
     limit = options.time_limit
     print(f"A loss of {LOSS}, and a time limit of {limit:g} s. An exact cost has no interval.")
-    columns = Columns(
-        "40 features, 8 classes", *HEADINGS, "entropy cost", "cheaper", first_width=25
-    )
+    print("The entropy tree stops at nodes rarer than the chance named.")
+    peers = [heading for rarest in RAREST for heading in (f"entropy {rarest:g}", "cheaper")]
+    columns = Columns("40 features, 8 classes", *HEADINGS, *peers, first_width=25)
     savings, walls = [], []
     for seed in range(options.seeds):
         definition = random_definition(40, 8, seed, LOSS)
-        theirs = entropy.expected_cost(*definition)
+        theirs = np.array([entropy.expected_cost(*definition, rarest) for rarest in RAREST])
         version = _build_in_time(definition, limit, conditions)
         savings.append(1 - version.report["expected"]["total"] / theirs)
         walls.append(version.seconds)
-        columns.row(f"seed {seed}", *_cells(version), f"{theirs:.3f}", f"{savings[-1]:.2%}")
-        bounded = version.report["objective"]["lower_bound"] <= theirs * (1 + ROUNDING)
+        cells = _cells(version)
+        for cost, saving in zip(theirs, savings[-1], strict=True):
+            cells += [f"{cost:.3f}", f"{saving:.2%}"]
+        columns.row(f"seed {seed}", *cells)
+        bounded = version.report["objective"]["lower_bound"] <= theirs.min() * (1 + ROUNDING)
         conditions.require(bounded, f"the lower bound of seed {seed} is above a real policy's cost")
 
     columns = Columns("200 features, 100 classes", *HEADINGS, first_width=25)
@@ -42,7 +47,9 @@ def run(options: Namespace, conditions: Conditions) -> None:
     columns.row("seed 0", *_cells(version))
     steps = _classify_cases(version.open(), definition)
 
-    print(f"\nCheaper than the entropy tree: mean {np.mean(savings):.2%}, least {min(savings):.2%}")
+    print()
+    for rarest, saved in zip(RAREST, np.transpose(savings), strict=True):
+        print(f"Cheaper than entropy {rarest:g}: mean {saved.mean():.2%}, least {saved.min():.2%}")
     print(f"Longest build: {max(*walls, version.seconds):.2f} s, with a limit of {limit:g} s")
     print(f"Classify in process, along {SAMPLED_CASES} cases of 200 features:")
     for plan, seconds in steps.items():

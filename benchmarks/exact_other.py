@@ -12,11 +12,11 @@ from benchmarks.printing import Conditions
 DEAREST_PRICE, LOSS = 10, 1000
 # Numbers are reduced to a few levels, so that both solvers see the same splits.
 LEVELS_AND_DEPTH = {
-    "wine": (6, 4),
-    "diabetes": (4, 4),
-    "breast_cancer": (3, 4),
-    "digits": (2, 3),
-    "clusters": (3, 4),
+    "wine": (6, 5),
+    "diabetes": (4, 6),
+    "breast_cancer": (3, 5),
+    "digits": (2, 4),
+    "clusters": (3, 5),
     "led": (2, 5),
 }
 GENERATED_ROWS = 2000

@@ -2,16 +2,16 @@
 
 import numpy as np
 
-RAREST_SPLIT = 1e-5
-
 
 def expected_cost(
-    priors: np.ndarray, likelihoods: np.ndarray, prices: np.ndarray, loss: float
+    priors: np.ndarray, likelihoods: np.ndarray, prices: np.ndarray, loss: float, rarest: float
 ) -> float:
+    """A node that is less likely than `rarest` is a leaf."""
+
     def to_go(masses: np.ndarray, unasked: np.ndarray) -> float:
         chance = masses.sum()
         deciding = loss * (chance - masses.max())
-        if chance < RAREST_SPLIT or not len(unasked):
+        if chance < rarest or not len(unasked):
             return deciding
         outcomes = likelihoods[unasked] * masses
         information = _weighted_entropy(masses) - _weighted_entropy(outcomes).sum(axis=1)
