@@ -1,3 +1,4 @@
+import os
 import socket
 import subprocess
 import sys
@@ -18,6 +19,18 @@ def test_help_does_not_load_numba():
     assert "--no-worker" in done.stdout
     assert "click" in done.stderr
     assert "numba" not in done.stderr
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="counts threads in /proc")
+def test_blas_starts_no_threads(settings):
+    program = (
+        "import os, sys; from asknext.cli import main; main(sys.argv[1:], standalone_mode=False);"
+        "import numpy, scipy.linalg; print(len(os.listdir('/proc/self/task')))"
+    )
+    command = [sys.executable, "-c", program, "migrate", "--data-dir", settings.data_dir]
+    environment = os.environ | {"OPENBLAS_NUM_THREADS": "4"}
+    done = subprocess.run(command, env=environment, capture_output=True, text=True, check=True)
+    assert done.stdout.split()[-1] == "1"
 
 
 def test_a_taken_port_is_named(settings):

@@ -1,5 +1,6 @@
 """The `asknext` command. Each command imports what it needs, so that --help stays quick."""
 
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -12,6 +13,7 @@ from asknext.errors import Refusal
 from asknext.settings import Settings
 
 LOADING = "Loading the search kernels. A first start compiles them, which can take a minute."
+BLAS_THREAD_VARIABLES = ("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
 
 data_dir_option = click.option(
     "--data-dir",
@@ -27,6 +29,8 @@ def main() -> None:
 
     Options can also be set in the environment, as ASKNEXT_PORT and so on.
     """
+    # Requests and builds have threads of their own. BLAS reads these when NumPy is first imported.
+    os.environ.update(dict.fromkeys(BLAS_THREAD_VARIABLES, "1"))
 
 
 @main.command()
