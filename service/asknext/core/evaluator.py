@@ -1,17 +1,16 @@
 """Walk a policy over a population and bill it. Every cost in a report comes from here."""
 
 from dataclasses import dataclass, replace
-from typing import NamedTuple
 
 import numpy as np
 
 from asknext.core.definition import Definition
 from asknext.core.effort import Effort
-from asknext.core.policy import Evidence, Policy
+from asknext.core.policy import Policy
 from asknext.core.rows import Rows
 from asknext.core.states import Digits, States
+from asknext.core.walks import Walks
 from asknext.kernels import walk
-from asknext.kernels.costs import NOTHING
 from asknext.kernels.jit import Flags, Floats, FloatTable, Ints
 
 _STATE_CELLS = 1_000_000  # of the states that are walked together
@@ -37,16 +36,6 @@ class Evaluation:
         return self.measurement + self.loss
 
 
-class _Finished(NamedTuple):
-    """Some of the cases that left the tree, each planned to its end."""
-
-    rows: Ints
-    bills: Floats  # from where they left
-    asked: FloatTable  # [case, feature], likewise
-    decisions: Ints
-    probabilities: FloatTable
-
-
 def evaluate_definition(
     policy: Policy, definition: Definition, effort: Effort, rng: np.random.Generator
 ) -> Evaluation:
@@ -58,25 +47,27 @@ def evaluate_definition(
     cases = definition.sample(int(count * np.clip(effort.seconds_left, 0.05, 1)), rng)
     if definition.has_correlations:
         return evaluate_rows(policy, cases, effort, rng)
-    at = tree.descend(cases.values)
-    hands_over = tree.nodes.feature == walk.PLAN
-    if not hands_over[at].any():
+    walks, hands_over = Walks(policy, cases.values), tree.nodes.feature == walk.PLAN
+    if not walks.leaves_tree.any():
         # Too rare to meet, so they are billed as if they stopped, which costs no less.
         return replace(
             _sum_over_states(policy, definition, tree.nodes.feature < 0), standard_error=0.0
         )
     within = _sum_over_states(policy, definition, ~hands_over)
-    later = _finish_some(policy, cases, at, hands_over[at], effort, rng)
-    weight = within.ended[hands_over].sum() / len(later.rows)
+    paid_within = walks.bills.copy()
+    finished = _finish_some(walks, effort, rng)
+    later, probabilities = list(finished), np.array(list(finished.values()))
+    bills, decisions = (walks.bills - paid_within)[later], walks.decisions[later]
+    weight = within.ended[hands_over].sum() / len(later)
     # A case's final probabilities are the true ones, and vary far less than its class does.
-    losses = (later.probabilities * problem.loss.T[later.decisions]).sum(axis=1)
-    np.add.at(within.confusion.T, later.decisions, weight * later.probabilities)
+    losses = (probabilities * problem.loss.T[decisions]).sum(axis=1)
+    np.add.at(within.confusion.T, decisions, weight * probabilities)
     return replace(
         within,
-        measurement=float(within.measurement + weight * later.bills.sum()),
+        measurement=float(within.measurement + weight * bills.sum()),
         loss=float(within.loss + weight * losses.sum()),
-        asked=within.asked + weight * later.asked.sum(axis=0),
-        standard_error=float(weight * np.std(later.bills + losses) * np.sqrt(len(losses))),
+        asked=within.asked + walks.count_later(np.full(len(cases), weight)),
+        standard_error=float(weight * np.std(bills + losses) * np.sqrt(len(losses))),
     )
 
 
@@ -130,61 +121,47 @@ def _asked(policy: Policy, ended: Floats) -> Floats:
 def evaluate_rows(
     policy: Policy, rows: Rows, effort: Effort, rng: np.random.Generator
 ) -> Evaluation:
-    problem, tree = policy.problem, policy.tree
-    at, bills = tree.descend(rows.values), np.zeros(len(rows))
-    walk.bill_paths(tree.nodes, policy.paths, problem.tariff, rows.values, at, bills)
-    weights, decisions = rows.weights / rows.weights.sum(), tree.decision[at]
-    ended = np.bincount(at, weights, len(tree)).astype(np.float64)
-    asked = _asked(policy, ended)
-    leaves_tree = ((tree.nodes.feature >= 0) | (tree.nodes.feature == walk.PLAN))[at]
-    if leaves_tree.any():
-        later = _finish_some(policy, rows, at, leaves_tree, effort, rng)
-        bills[later.rows], decisions[later.rows] = bills[later.rows] + later.bills, later.decisions
-        standing_in = weights[later.rows] * weights[leaves_tree].sum() / weights[later.rows].sum()
-        weights[leaves_tree], weights[later.rows] = 0, standing_in
-        asked += standing_in @ later.asked
+    walks = Walks(policy, rows.values)
+    if walks.leaves_tree.any():
+        _finish_some(walks, effort, rng)
+    return evaluate_walks(walks, rows)
 
-    losses, cells = (
-        problem.loss[rows.labels, decisions],
-        rows.labels * problem.loss.shape[1] + decisions,
+
+def evaluate_walks(walks: Walks, rows: Rows) -> Evaluation:
+    """Of the rows that left the tree, those that were finished stand for all."""
+    policy, loss_of = walks.policy, walks.policy.problem.loss
+    weights, finished = rows.weights / rows.weights.sum(), list(walks.asked_later)
+    ended = np.bincount(walks.at, weights, len(policy.tree)).astype(np.float64)
+    if len(finished) < np.count_nonzero(walks.leaves_tree):
+        standing_in = weights[finished] * weights[walks.leaves_tree].sum() / weights[finished].sum()
+        weights[walks.leaves_tree], weights[finished] = 0, standing_in
+    losses = loss_of[rows.labels, walks.decisions]
+    cells = rows.labels * loss_of.shape[1] + walks.decisions
+    return Evaluation(
+        measurement=float(weights @ walks.bills),
+        loss=float(weights @ losses),
+        confusion=np.bincount(cells, weights, loss_of.size).reshape(loss_of.shape).astype(float),
+        asked=_asked(policy, ended) + walks.count_later(weights),
+        ended=ended,
+        standard_error=standard_error(walks.bills + losses, weights),
     )
-    confusion = np.bincount(cells, weights, problem.loss.size).reshape(problem.loss.shape)
-    measurement, loss = float(weights @ bills), float(weights @ losses)
-    error = float(np.linalg.norm(weights * (bills + losses - measurement - loss)))
-    return Evaluation(measurement, loss, confusion.astype(np.float64), asked, ended, error)
+
+
+def standard_error(amounts: Floats, shares: Floats) -> float:
+    """Of the mean of independent amounts, under shares that sum to 1."""
+    return float(np.linalg.norm(shares * (amounts - shares @ amounts)))
 
 
 def _finish_some(
-    policy: Policy,
-    rows: Rows,
-    at: Ints,
-    leaves_tree: Flags,
-    effort: Effort,
-    rng: np.random.Generator,
-) -> _Finished:
-    results: list[tuple[int, float, Flags, int, Floats]] = []
-    for row in rng.permutation(np.flatnonzero(leaves_tree))[:_MOST_PLANNED].tolist():
-        if effort.spent and len(results) >= _FEWEST_PLANNED:
+    walks: Walks, effort: Effort, rng: np.random.Generator
+) -> dict[int, Floats | None]:
+    """The final probabilities, by row."""
+    finished: dict[int, Floats | None] = {}
+    for row in rng.permutation(np.flatnonzero(walks.leaves_tree))[:_MOST_PLANNED].tolist():
+        if effort.spent and len(finished) >= _FEWEST_PLANNED:
             break
-        results.append((row, *_finish(policy, rows.values[row], at[row])))
-    return _Finished(*map(np.array, zip(*results, strict=True)))
-
-
-def _finish(policy: Policy, values: Floats, node: int) -> tuple[float, Flags, int, Floats]:
-    """Go on from a node as a caller would, who pays for a gap and then marks it unavailable.
-
-    Returns the bill, the features asked, the decision and the final probabilities.
-    """
-    problem, before = policy.problem, policy.asked_on_way(node)
-    asked, bill = before.copy(), 0.0
-    while True:
-        step = policy.step(Evidence(np.where(asked, values, np.nan), asked & np.isnan(values)))
-        if step.feature == NOTHING:
-            later = np.flatnonzero(asked & ~before)
-            bill += problem.surcharges(later, values[later]).sum()
-            return bill, asked & ~before, step.decision, step.probabilities
-        asked[step.feature] = True
-        bill += step.price
+        finished[row] = walks.finish(row)
+    return finished
 
 
 def pool(parts: list[Evaluation], weights: Floats | Ints) -> Evaluation:
