@@ -238,6 +238,13 @@ paths:
       operationId: list_builds
       parameters:
       - in: query
+        name: cursor
+        description: The `next` of the page before.
+        schema:
+          type: string
+          pattern: ^[0-9]{1,18}$
+        required: false
+      - in: query
         name: limit
         schema:
           type: integer
@@ -246,15 +253,8 @@ paths:
           maximum: 1000
         required: false
       - in: query
-        name: cursor
-        description: The `next` of the page before.
-        schema:
-          type: string
-          pattern: ^[0-9]{1,18}$
-        required: false
-      - in: query
         name: model
-        description: Only this model's builds.
+        description: Only this model's.
         schema:
           type: string
           pattern: ^[a-z][a-z0-9_-]{0,62}$(?!\n)
@@ -391,19 +391,19 @@ paths:
       operationId: list_models
       parameters:
       - in: query
+        name: cursor
+        description: The `next` of the page before.
+        schema:
+          type: string
+          pattern: ^[0-9]{1,18}$
+        required: false
+      - in: query
         name: limit
         schema:
           type: integer
           default: 100
           minimum: 1
           maximum: 1000
-        required: false
-      - in: query
-        name: cursor
-        description: The `next` of the page before.
-        schema:
-          type: string
-          pattern: ^[0-9]{1,18}$
         required: false
   /v1/models/{model}:
     get:
@@ -459,19 +459,19 @@ paths:
       operationId: list_versions
       parameters:
       - in: query
+        name: cursor
+        description: The `next` of the page before.
+        schema:
+          type: string
+          pattern: ^[0-9]{1,18}$
+        required: false
+      - in: query
         name: limit
         schema:
           type: integer
           default: 100
           minimum: 1
           maximum: 1000
-        required: false
-      - in: query
-        name: cursor
-        description: The `next` of the page before.
-        schema:
-          type: string
-          pattern: ^[0-9]{1,18}$
         required: false
     parameters:
     - in: path
@@ -707,7 +707,9 @@ paths:
       description: 'Send the file as the body or as the multipart field `file`; the format is told from
         the content.
 
-        Up to 5 MiB the reply is the dataset. A larger file gets a job to poll.'
+        Up to 5 MiB the reply is the dataset. A larger file gets a job to poll, and so does one that
+
+        unpacks to more than 6,000,000 cells or 80 MB.'
       tags:
       - datasets
       operationId: upload_dataset
@@ -848,19 +850,19 @@ paths:
       operationId: list_datasets
       parameters:
       - in: query
+        name: cursor
+        description: The `next` of the page before.
+        schema:
+          type: string
+          pattern: ^[0-9]{1,18}$
+        required: false
+      - in: query
         name: limit
         schema:
           type: integer
           default: 100
           minimum: 1
           maximum: 1000
-        required: false
-      - in: query
-        name: cursor
-        description: The `next` of the page before.
-        schema:
-          type: string
-          pattern: ^[0-9]{1,18}$
         required: false
   /v1/datasets/{dataset}:
     get:
@@ -908,6 +910,417 @@ paths:
     parameters:
     - in: path
       name: dataset
+      required: true
+      schema:
+        type: string
+    delete:
+      responses:
+        default:
+          $ref: '#/components/responses/OtherError'
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/DeletedDataset'
+              example:
+                id: 5f0c1d7e9a2b4c68b3e1f4a7d2c90e55
+                versions:
+                - model: flu
+                  version: 1
+                stopped_jobs: []
+        '401':
+          $ref: '#/components/responses/Error401'
+        '404':
+          $ref: '#/components/responses/Error404'
+      summary: Erase a dataset's rows, and its evaluations' results for each row
+      description: Versions built from it go on working. Unfinished jobs that need it fail.
+      tags:
+      - datasets
+      operationId: delete_dataset
+  /v1/datasets/{dataset}/profile:
+    get:
+      responses:
+        default:
+          $ref: '#/components/responses/OtherError'
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Profile'
+              example:
+                rows: 2
+                target: diagnosis
+                classes:
+                  cold: 1
+                  flu: 1
+                columns:
+                - name: cough
+                  kind: categorical
+                  missing: 0
+                  outcomes:
+                  - 'no'
+                  - 'yes'
+                  counts:
+                  - 1
+                  - 1
+                  by_class:
+                    cold:
+                      missing: 0
+                      counts:
+                      - 1
+                      - 0
+                    flu:
+                      missing: 0
+                      counts:
+                      - 0
+                      - 1
+                next: null
+        '401':
+          $ref: '#/components/responses/Error401'
+        '404':
+          $ref: '#/components/responses/Error404'
+        '410':
+          $ref: '#/components/responses/Error410'
+        '422':
+          $ref: '#/components/responses/Error422'
+      summary: Get each column's histogram or outcome counts, and its gaps, by class
+      description: A large table's columns come in several pages.
+      tags:
+      - datasets
+      operationId: profile_dataset
+      parameters:
+      - in: query
+        name: cursor
+        description: The `next` of the page before.
+        schema:
+          type: string
+          pattern: ^[0-9]{1,18}$
+        required: false
+      - in: query
+        name: target
+        description: A column of classes, by which to split the counts.
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 500
+        required: false
+    parameters:
+    - in: path
+      name: dataset
+      required: true
+      schema:
+        type: string
+  /v1/models/{model}/versions/{version}/evaluations:
+    post:
+      responses:
+        default:
+          $ref: '#/components/responses/OtherError'
+        '202':
+          description: Accepted
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Evaluation'
+              example:
+                id: 5f0c1d7e9a2b4c68b3e1f4a7d2c90e55
+                status: queued
+                error: null
+                progress:
+                  stage: queued
+                  fraction: 0.0
+                  best_cost: null
+                  lower_bound: null
+                attempts: 0
+                created_at: '2026-03-01T09:30:00.000+00:00'
+                started_at: null
+                finished_at: null
+                dataset: 5f0c1d7e9a2b4c68b3e1f4a7d2c90e55
+                target: diagnosis
+                model: flu
+                version: 1
+                against: null
+                weight: null
+                result: null
+          headers:
+            Location:
+              description: Where to GET it.
+              schema:
+                type: string
+        '400':
+          $ref: '#/components/responses/Error400'
+        '401':
+          $ref: '#/components/responses/Error401'
+        '404':
+          $ref: '#/components/responses/Error404'
+        '410':
+          $ref: '#/components/responses/Error410'
+        '413':
+          $ref: '#/components/responses/Error413'
+        '422':
+          $ref: '#/components/responses/Error422'
+        '429':
+          $ref: '#/components/responses/Error429'
+      summary: Start an evaluation
+      description: Bills every row of a dataset as classify would serve it. An alias is read now, and
+        only once.
+      tags:
+      - evaluations
+      operationId: create_evaluation
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/EvaluationRequest'
+            example:
+              dataset: 5f0c1d7e9a2b4c68b3e1f4a7d2c90e55
+              target: diagnosis
+    parameters:
+    - in: path
+      name: model
+      required: true
+      schema:
+        type: string
+    - in: path
+      name: version
+      required: true
+      schema:
+        type: string
+  /v1/evaluations:
+    get:
+      responses:
+        default:
+          $ref: '#/components/responses/OtherError'
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/EvaluationSummaryPage'
+        '401':
+          $ref: '#/components/responses/Error401'
+        '422':
+          $ref: '#/components/responses/Error422'
+      summary: List evaluations, newest first
+      tags:
+      - evaluations
+      operationId: list_evaluations
+      parameters:
+      - in: query
+        name: cursor
+        description: The `next` of the page before.
+        schema:
+          type: string
+          pattern: ^[0-9]{1,18}$
+        required: false
+      - in: query
+        name: limit
+        schema:
+          type: integer
+          default: 100
+          minimum: 1
+          maximum: 1000
+        required: false
+      - in: query
+        name: model
+        description: Only this model's.
+        schema:
+          type: string
+          pattern: ^[a-z][a-z0-9_-]{0,62}$(?!\n)
+        required: false
+      - in: query
+        name: status
+        schema:
+          type: string
+          enum:
+          - queued
+          - running
+          - succeeded
+          - failed
+          - cancelled
+        required: false
+  /v1/evaluations/{evaluation}:
+    get:
+      responses:
+        default:
+          $ref: '#/components/responses/OtherError'
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Evaluation'
+              example:
+                id: 5f0c1d7e9a2b4c68b3e1f4a7d2c90e55
+                status: succeeded
+                error: null
+                progress:
+                  stage: done
+                  fraction: 1.0
+                  best_cost: null
+                  lower_bound: null
+                attempts: 1
+                created_at: '2026-03-01T09:30:00.000+00:00'
+                started_at: '2026-03-01T09:30:00.000+00:00'
+                finished_at: '2026-03-01T09:30:00.000+00:00'
+                dataset: 5f0c1d7e9a2b4c68b3e1f4a7d2c90e55
+                target: diagnosis
+                model: flu
+                version: 1
+                against: null
+                weight: null
+                result:
+                  rows: 200
+                  total: 11.0
+                  measurement: 1.0
+                  loss: 10.0
+                  interval:
+                  - 6.8
+                  - 15.2
+                  measurement_interval:
+                  - 1.0
+                  - 1.0
+                  loss_interval:
+                  - 5.8
+                  - 14.2
+                  confusion:
+                    cold:
+                      cold: 95
+                      flu: 5
+                    flu:
+                      cold: 15
+                      flu: 85
+                  recall:
+                    cold: 0.95
+                    flu: 0.85
+                  asked:
+                    age: 0.0
+                    cough: 1.0
+                  tests_per_case: 1.0
+                  against: null
+                  difference: null
+                  notes: []
+        '401':
+          $ref: '#/components/responses/Error401'
+        '404':
+          $ref: '#/components/responses/Error404'
+      summary: Poll an evaluation, and get its result
+      tags:
+      - evaluations
+      operationId: get_evaluation
+    parameters:
+    - in: path
+      name: evaluation
+      required: true
+      schema:
+        type: string
+  /v1/evaluations/{evaluation}/rows:
+    get:
+      responses:
+        default:
+          $ref: '#/components/responses/OtherError'
+        '200':
+          description: OK
+          content:
+            text/csv:
+              schema:
+                type: string
+              example: "row,actual,decision,asked,measurement,loss,total\r\n1,flu,flu,\"[\"\"cough\"\"\
+                ]\",1,0,1\r\n"
+        '401':
+          $ref: '#/components/responses/Error401'
+        '404':
+          $ref: '#/components/responses/Error404'
+        '409':
+          $ref: '#/components/responses/Error409'
+        '410':
+          $ref: '#/components/responses/Error410'
+      summary: Download the decision, the features asked and the bill of each row
+      tags:
+      - evaluations
+      operationId: get_evaluation_rows
+    parameters:
+    - in: path
+      name: evaluation
+      required: true
+      schema:
+        type: string
+  /v1/evaluations/{evaluation}/cancel:
+    post:
+      responses:
+        default:
+          $ref: '#/components/responses/OtherError'
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Evaluation'
+              example:
+                id: 5f0c1d7e9a2b4c68b3e1f4a7d2c90e55
+                status: succeeded
+                error: null
+                progress:
+                  stage: done
+                  fraction: 1.0
+                  best_cost: null
+                  lower_bound: null
+                attempts: 1
+                created_at: '2026-03-01T09:30:00.000+00:00'
+                started_at: '2026-03-01T09:30:00.000+00:00'
+                finished_at: '2026-03-01T09:30:00.000+00:00'
+                dataset: 5f0c1d7e9a2b4c68b3e1f4a7d2c90e55
+                target: diagnosis
+                model: flu
+                version: 1
+                against: null
+                weight: null
+                result:
+                  rows: 200
+                  total: 11.0
+                  measurement: 1.0
+                  loss: 10.0
+                  interval:
+                  - 6.8
+                  - 15.2
+                  measurement_interval:
+                  - 1.0
+                  - 1.0
+                  loss_interval:
+                  - 5.8
+                  - 14.2
+                  confusion:
+                    cold:
+                      cold: 95
+                      flu: 5
+                    flu:
+                      cold: 15
+                      flu: 85
+                  recall:
+                    cold: 0.95
+                    flu: 0.85
+                  asked:
+                    age: 0.0
+                    cough: 1.0
+                  tests_per_case: 1.0
+                  against: null
+                  difference: null
+                  notes: []
+        '401':
+          $ref: '#/components/responses/Error401'
+        '404':
+          $ref: '#/components/responses/Error404'
+        '409':
+          $ref: '#/components/responses/Error409'
+      summary: Cancel an evaluation
+      tags:
+      - evaluations
+      operationId: cancel_evaluation
+    parameters:
+    - in: path
+      name: evaluation
       required: true
       schema:
         type: string
@@ -1037,7 +1450,9 @@ tags:
 - name: models
   description: 'The registry: numbered versions, and aliases that point at them.'
 - name: datasets
-  description: Labelled rows to build from.
+  description: Labelled rows to build from, or to evaluate on.
+- name: evaluations
+  description: What a version costs on a dataset's rows, or against another.
 - name: jobs
   description: Background work, such as reading a large upload.
 - name: health
@@ -2619,6 +3034,7 @@ components:
           type: string
           enum:
           - build
+          - evaluation
           - upload
         dataset:
           type:
@@ -2677,6 +3093,535 @@ components:
       - items
       - next
       additionalProperties: false
+    Spread:
+      type: object
+      properties:
+        missing:
+          type: integer
+        counts:
+          type: array
+          description: The rows in each bin, or of each outcome.
+          items:
+            type: integer
+      required:
+      - counts
+      - missing
+      additionalProperties: false
+    ColumnProfile:
+      type: object
+      properties:
+        name:
+          type: string
+        kind:
+          type: string
+          enum:
+          - numeric
+          - categorical
+        missing:
+          type: integer
+        edges:
+          type: array
+          description: Of a number's bins. Each holds its lower edge, and the last holds both.
+          items:
+            type: number
+        outcomes:
+          type: array
+          items:
+            type: string
+        counts:
+          type: array
+          description: Over all rows. Absent for text with over 1,000 values.
+          items:
+            type: integer
+        by_class:
+          type: object
+          description: 'With `target`: `missing` and `counts` again, for each class.'
+          additionalProperties:
+            $ref: '#/components/schemas/Spread'
+      required:
+      - kind
+      - missing
+      - name
+      additionalProperties: false
+    Profile:
+      type: object
+      properties:
+        rows:
+          type: integer
+        target:
+          type:
+          - string
+          - 'null'
+        classes:
+          type: object
+          description: The rows of each class. A row whose target is empty is in none.
+          additionalProperties:
+            type: integer
+        columns:
+          type: array
+          items:
+            $ref: '#/components/schemas/ColumnProfile'
+        next:
+          type:
+          - string
+          - 'null'
+          description: The `cursor` for more columns, or null.
+      required:
+      - classes
+      - columns
+      - next
+      - rows
+      - target
+      additionalProperties: false
+    VersionName:
+      type: object
+      properties:
+        model:
+          type: string
+        version:
+          type: integer
+      required:
+      - model
+      - version
+      additionalProperties: false
+    DeletedDataset:
+      type: object
+      properties:
+        id:
+          type: string
+        versions:
+          type: array
+          description: Built from it. They go on working, and keep data derived from its rows.
+          items:
+            $ref: '#/components/schemas/VersionName'
+        stopped_jobs:
+          type: array
+          description: The ids of unfinished jobs that needed it. They have failed.
+          items:
+            type: string
+      required:
+      - id
+      - stopped_jobs
+      - versions
+      additionalProperties: false
+    Against:
+      type: object
+      properties:
+        model:
+          type: string
+          pattern: ^[a-z][a-z0-9_-]{0,62}$(?!\n)
+          description: The same model by default.
+        version:
+          default: live
+          description: A version number or an alias.
+          example: live
+          oneOf:
+          - type: integer
+            minimum: 1
+          - type: string
+      additionalProperties: false
+    EvaluationRequest:
+      type: object
+      properties:
+        dataset:
+          type: string
+          minLength: 1
+          maxLength: 500
+          description: The id of an uploaded dataset.
+        target:
+          type: string
+          minLength: 1
+          maxLength: 500
+          description: The column of actual classes. By default, the version's `target`.
+        weight:
+          type:
+          - string
+          - 'null'
+          minLength: 1
+          maxLength: 500
+          description: A column of row weights, or null for none. By default, the version's `weight` if
+            the dataset has that column.
+        against:
+          default: null
+          description: A second version, to compare on the same rows.
+          anyOf:
+          - $ref: '#/components/schemas/Against'
+          - type: 'null'
+        time_limit:
+          type: number
+          default: 600.0
+          minimum: 0.01
+          maximum: 86400.0
+          description: Seconds for planning the rows that leave the tree. Past it the job fails.
+      required:
+      - dataset
+      additionalProperties: false
+    Performance:
+      type: object
+      properties:
+        total:
+          type: number
+          description: The mean over the rows, by their weights.
+        measurement:
+          type: number
+          description: The part that is paid for features.
+        loss:
+          type: number
+          description: The part that is lost by deciding.
+        interval:
+          type:
+          - array
+          - 'null'
+          minItems: 2
+          maxItems: 2
+          description: The 95% interval of `total`. Null if one row has nearly all the weight.
+          items:
+            type: number
+        measurement_interval:
+          type:
+          - array
+          - 'null'
+          minItems: 2
+          maxItems: 2
+          description: The 95% interval of `measurement`. Null if one row has nearly all the weight.
+          items:
+            type: number
+        loss_interval:
+          type:
+          - array
+          - 'null'
+          minItems: 2
+          maxItems: 2
+          description: The 95% interval of `loss`. Null if one row has nearly all the weight.
+          items:
+            type: number
+        confusion:
+          type: object
+          description: 'Counts of rows, whatever their weight: by actual class, then decision.'
+          additionalProperties:
+            type: object
+            additionalProperties:
+              type: integer
+        recall:
+          type: object
+          description: The share of each class that is decided rightly. Null if it never occurs.
+          additionalProperties:
+            type:
+            - number
+            - 'null'
+        asked:
+          type: object
+          description: The share of rows asked each feature.
+          additionalProperties:
+            type: number
+        tests_per_case:
+          type: number
+      required:
+      - asked
+      - confusion
+      - interval
+      - loss
+      - loss_interval
+      - measurement
+      - measurement_interval
+      - recall
+      - tests_per_case
+      - total
+      additionalProperties: false
+    MeanCosts:
+      type: object
+      properties:
+        total:
+          type: number
+          description: The mean over the rows, by their weights.
+        measurement:
+          type: number
+          description: The part that is paid for features.
+        loss:
+          type: number
+          description: The part that is lost by deciding.
+        interval:
+          type:
+          - array
+          - 'null'
+          minItems: 2
+          maxItems: 2
+          description: The 95% interval of `total`. Null if one row has nearly all the weight.
+          items:
+            type: number
+        measurement_interval:
+          type:
+          - array
+          - 'null'
+          minItems: 2
+          maxItems: 2
+          description: The 95% interval of `measurement`. Null if one row has nearly all the weight.
+          items:
+            type: number
+        loss_interval:
+          type:
+          - array
+          - 'null'
+          minItems: 2
+          maxItems: 2
+          description: The 95% interval of `loss`. Null if one row has nearly all the weight.
+          items:
+            type: number
+      required:
+      - interval
+      - loss
+      - loss_interval
+      - measurement
+      - measurement_interval
+      - total
+      additionalProperties: false
+    EvaluationResult:
+      type: object
+      properties:
+        total:
+          type: number
+          description: The mean over the rows, by their weights.
+        measurement:
+          type: number
+          description: The part that is paid for features.
+        loss:
+          type: number
+          description: The part that is lost by deciding.
+        interval:
+          type:
+          - array
+          - 'null'
+          minItems: 2
+          maxItems: 2
+          description: The 95% interval of `total`. Null if one row has nearly all the weight.
+          items:
+            type: number
+        measurement_interval:
+          type:
+          - array
+          - 'null'
+          minItems: 2
+          maxItems: 2
+          description: The 95% interval of `measurement`. Null if one row has nearly all the weight.
+          items:
+            type: number
+        loss_interval:
+          type:
+          - array
+          - 'null'
+          minItems: 2
+          maxItems: 2
+          description: The 95% interval of `loss`. Null if one row has nearly all the weight.
+          items:
+            type: number
+        confusion:
+          type: object
+          description: 'Counts of rows, whatever their weight: by actual class, then decision.'
+          additionalProperties:
+            type: object
+            additionalProperties:
+              type: integer
+        recall:
+          type: object
+          description: The share of each class that is decided rightly. Null if it never occurs.
+          additionalProperties:
+            type:
+            - number
+            - 'null'
+        asked:
+          type: object
+          description: The share of rows asked each feature.
+          additionalProperties:
+            type: number
+        tests_per_case:
+          type: number
+        rows:
+          type: integer
+        against:
+          anyOf:
+          - $ref: '#/components/schemas/Performance'
+          - type: 'null'
+        difference:
+          description: This version less `against`, row by row. Below 0, this one is cheaper.
+          anyOf:
+          - $ref: '#/components/schemas/MeanCosts'
+          - type: 'null'
+        notes:
+          type: array
+          description: How the rows were read.
+          items:
+            type: string
+      required:
+      - against
+      - asked
+      - confusion
+      - difference
+      - interval
+      - loss
+      - loss_interval
+      - measurement
+      - measurement_interval
+      - notes
+      - recall
+      - rows
+      - tests_per_case
+      - total
+      additionalProperties: false
+    Evaluation:
+      type: object
+      properties:
+        id:
+          type: string
+        status:
+          type: string
+          enum:
+          - queued
+          - running
+          - succeeded
+          - failed
+          - cancelled
+        error:
+          anyOf:
+          - $ref: '#/components/schemas/Failure'
+          - type: 'null'
+        progress:
+          $ref: '#/components/schemas/Progress'
+        attempts:
+          type: integer
+          description: More than 1 after a crash.
+        created_at:
+          type: string
+          format: date-time
+        started_at:
+          type:
+          - string
+          - 'null'
+          format: date-time
+        finished_at:
+          type:
+          - string
+          - 'null'
+          format: date-time
+        model:
+          type: string
+        version:
+          type: integer
+        against:
+          anyOf:
+          - $ref: '#/components/schemas/VersionName'
+          - type: 'null'
+        dataset:
+          type: string
+        target:
+          type: string
+        weight:
+          type:
+          - string
+          - 'null'
+        result:
+          anyOf:
+          - $ref: '#/components/schemas/EvaluationResult'
+          - type: 'null'
+      required:
+      - against
+      - attempts
+      - created_at
+      - dataset
+      - error
+      - finished_at
+      - id
+      - model
+      - progress
+      - result
+      - started_at
+      - status
+      - target
+      - version
+      - weight
+      additionalProperties: false
+    EvaluationSummary:
+      type: object
+      properties:
+        id:
+          type: string
+        status:
+          type: string
+          enum:
+          - queued
+          - running
+          - succeeded
+          - failed
+          - cancelled
+        error:
+          anyOf:
+          - $ref: '#/components/schemas/Failure'
+          - type: 'null'
+        progress:
+          $ref: '#/components/schemas/Progress'
+        attempts:
+          type: integer
+          description: More than 1 after a crash.
+        created_at:
+          type: string
+          format: date-time
+        started_at:
+          type:
+          - string
+          - 'null'
+          format: date-time
+        finished_at:
+          type:
+          - string
+          - 'null'
+          format: date-time
+        model:
+          type: string
+        version:
+          type: integer
+        against:
+          anyOf:
+          - $ref: '#/components/schemas/VersionName'
+          - type: 'null'
+        dataset:
+          type: string
+        target:
+          type: string
+        weight:
+          type:
+          - string
+          - 'null'
+      required:
+      - against
+      - attempts
+      - created_at
+      - dataset
+      - error
+      - finished_at
+      - id
+      - model
+      - progress
+      - started_at
+      - status
+      - target
+      - version
+      - weight
+      additionalProperties: false
+    EvaluationSummaryPage:
+      type: object
+      properties:
+        items:
+          type: array
+          items:
+            $ref: '#/components/schemas/EvaluationSummary'
+        next:
+          type:
+          - string
+          - 'null'
+          description: The next page's `cursor`, or null.
+      required:
+      - items
+      - next
+      additionalProperties: false
     Health:
       type: object
       properties:
@@ -2711,7 +3656,7 @@ components:
           schema:
             $ref: '#/components/schemas/ProblemDetails'
     Error410:
-      description: The version was deleted.
+      description: The version, or the dataset behind this, was deleted.
       content:
         application/problem+json:
           schema:

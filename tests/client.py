@@ -57,6 +57,19 @@ class Client(httpx.Client):
         assert build["status"] == "succeeded", build
         return build["version"]
 
+    def upload(self, data):
+        return self.post("/v1/datasets", content=data).raise_for_status().json()["id"]
+
+    def ask_to_evaluate(self, dataset, model="m", version="live", **request):
+        path = f"/v1/models/{model}/versions/{version}/evaluations"
+        return self.post(path, json={"dataset": dataset} | request)
+
+    def evaluate(self, dataset, **request):
+        """Returns the evaluation once it has ended."""
+        response = self.ask_to_evaluate(dataset, **request)
+        assert response.status_code == 202, response.text
+        return self.wait(response.json()["id"], "evaluations")
+
     def classify(self, model="m", **request):
         return self.post(f"/v1/models/{model}/classify", json=request)
 

@@ -1,4 +1,4 @@
-"""Keys, blobs, datasets, models, versions, aliases and jobs."""
+"""Keys, blobs, datasets, models, versions, aliases, jobs and evaluations' rows."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -99,6 +99,7 @@ def upgrade():
         required("kind", sa.Text),
         required("status", sa.Text),
         sa.Column("model", sa.Text, sa.ForeignKey("models.name")),
+        sa.Column("dataset_id", sa.Text, index=True),
         *made_by(),
         sa.Column("started_at", sa.Double),
         sa.Column("finished_at", sa.Double),
@@ -111,4 +112,9 @@ def upgrade():
         sa.Column("error", sa.Text),
         sa.Index(None, "status", "key_id"),
         sa.Index(None, "model", "serial"),
+    )
+    op.create_table(
+        "row_results",
+        required("job_id", sa.Text, sa.ForeignKey("jobs.id"), primary_key=True),
+        required("blob_id", sa.Text),
     )

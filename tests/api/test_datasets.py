@@ -1,9 +1,15 @@
 import hashlib
 
 import pytest
+from sqlalchemy import select
 
 from asknext.api import datasets
+from asknext.formats.tables import limits
+from asknext.store import jobs
+from asknext.store.refusals import NotFound
+from asknext.store.tables import chunks
 from tests.client import GLUCOSE, glucose_csv, refused
+from tests.formats.tables.samples import as_parquet
 
 CSV = glucose_csv()
 CYRILLIC = "боль,y\nлёд,1\nщит,2\n".encode("koi8-r")
@@ -81,3 +87,69 @@ def test_a_muddled_upload_is_refused(api, sending):
 def test_a_file_past_the_limit_is_refused(api, monkeypatch, sending):
     monkeypatch.setattr(datasets, "MAX_BYTES", len(CSV) - 1)
     refused(api.post("/v1/datasets", **sending), 413, "too_large")
+
+
+def test_a_small_file_that_unpacks_to_much_is_read_by_a_job(api):
+    data = as_parquet({"note": ["x" * 100_000] * (limits.SPARING_BYTES // 100_000 + 1)})
+    assert len(data) < datasets.MAX_READ_AT_ONCE
+    response = api.post("/v1/datasets", content=data)
+    assert response.status_code == 202
+    assert api.wait(response.json()["id"], "jobs")["status"] == "succeeded"
+
+
+def test_a_profile_counts_each_class(api):
+    path = f"/v1/datasets/{api.upload(CSV)}/profile"
+    profile = api.fetch(path, target="diagnosis")
+    assert profile["classes"] == {"sick": CSV.count(b"sick"), "well": CSV.count(b"well")}
+    assert profile["columns"][1]["by_class"]["sick"]["counts"][1] == CSV.count(b"dark,sick")
+    assert [column["name"] for column in api.fetch(path, cursor=2)["columns"]] == ["diagnosis"]
+    problem = refused(api.get(path, params={"target": "Diagnosis"}), 422, "invalid_request")
+    assert "Did you mean 'diagnosis'" in problem["detail"]
+
+
+def test_deleting_leaves_versions_working_and_names_them(api):
+    dataset, other = api.upload(CSV), api.upload(CSV)
+    api.build(problem=GLUCOSE, dataset=dataset)
+    erased, kept = api.evaluate(dataset), api.evaluate(other)
+    path = f"/v1/datasets/{dataset}"
+    built = [{"model": "m", "version": 1}]
+    assert api.delete(path).json() == {"id": dataset, "versions": built, "stopped_jobs": []}
+    for response in (api.get(path), api.get(f"{path}/profile"), api.delete(path)):
+        refused(response, 404, "dataset_not_found")
+    assert api.walk("m", {"glucose": 150}) == (["glucose"], "sick")
+    assert api.fetch(f"/v1/evaluations/{erased['id']}") == erased
+    refused(api.get(f"/v1/evaluations/{erased['id']}/rows"), 410, "dataset_deleted")
+    assert api.get(f"/v1/evaluations/{kept['id']}/rows").status_code == 200
+
+
+def test_deleting_leaves_no_copy_of_the_rows(api, database, settings):
+    def traces():
+        with database.read() as connection:
+            stored = list(connection.scalars(select(chunks.c.data)))
+        stored += [file.read_bytes() for file in settings.data_dir.glob("*")]
+        return [any(text in data for data in stored) for text in (b"Ada Private", b"1,sick,sick")]
+
+    api.build()
+    dataset = api.upload(b"name,rash,y\nAda Private,yes,sick\nBo,no,well\n")
+    api.evaluate(dataset, target="y")
+    assert traces() == [True, True]
+    api.delete(f"/v1/datasets/{dataset}").raise_for_status()
+    assert traces() == [False, False]
+
+
+def test_deleting_fails_the_jobs_that_need_it(api, database):
+    dataset = api.upload(CSV)
+    api.build(problem=GLUCOSE, dataset=dataset)
+    running = api.submit(problem=GLUCOSE, dataset=dataset)
+    queued, unrelated = api.ask_to_evaluate(dataset).json()["id"], api.submit()
+    with database.write() as connection:
+        jobs.claim(connection, running, 10)
+    assert set(api.delete(f"/v1/datasets/{dataset}").json()["stopped_jobs"]) == {running, queued}
+    for job_id in (running, queued):
+        assert api.wait(job_id, "jobs")["error"]["code"] == "dataset_deleted"
+    assert api.wait(unrelated)["status"] == "succeeded"
+
+
+def test_no_job_is_accepted_for_a_dataset_deleted_since_its_check(queue, key_id):
+    with pytest.raises(NotFound):
+        queue.submit(jobs.NewJob("build", key_id, {}, "m", "deleted"), [])

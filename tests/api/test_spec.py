@@ -41,19 +41,25 @@ def test_real_replies_fit_the_document(api):
     def check_reply(template, response):
         operation = SPEC["paths"][template][response.request.method.lower()]
         content = operation["responses"][str(response.status_code)]["content"]
-        check(response.json(), content[response.headers["content-type"]]["schema"])
+        kind = response.headers["content-type"].partition(";")[0]
+        check(response.text if kind == "text/csv" else response.json(), content[kind]["schema"])
 
     upload = api.post("/v1/datasets", content=glucose_csv())
     check_reply("/v1/datasets", upload)
     dataset = upload.json()["id"]
     build = api.wait(api.submit())["id"]
     api.build(problem=GLUCOSE, dataset=dataset)
+    evaluation = api.evaluate(dataset, version=2, against={"version": 2})["id"]
     names = {"model": "m", "dataset": dataset, "build": build, "job": build}
+    names["evaluation"] = evaluation
     for version in (1, 2):
         for template in (path for path, methods in SPEC["paths"].items() if "get" in methods):
             check_reply(template, api.get(template.format(version=version, **names)))
     for request in ({}, {"answers": {"rash": "no"}}, {"version": 2}):
         check_reply("/v1/models/{model}/classify", api.classify(**request))
+    path = f"/v1/datasets/{dataset}"
+    check_reply("/v1/datasets/{dataset}/profile", api.get(f"{path}/profile?target=diagnosis"))
+    check_reply("/v1/datasets/{dataset}", api.delete(path))
 
 
 def test_the_classify_example_is_what_the_build_example_answers(api):

@@ -7,13 +7,14 @@ import time
 from asknext.core.effort import Progress
 from asknext.errors import Fault, Refusal
 from asknext.jobs.task import Product
+from asknext.store import jobs
 
 
 class Scripted:
-    def __init__(self, connection, job, data):
+    def __init__(self, connection, job):
         self.behaviour = job["options"]["behaviour"]
         self.most_seconds = job["options"].get("seconds", 60)
-        self.data = data
+        self.data = jobs.input_of(connection, job)
 
     def compute(self, allowance):
         return Product(b"", getattr(self, self.behaviour)(allowance))

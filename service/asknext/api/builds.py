@@ -1,19 +1,22 @@
 """Builds, and the methods that they can use."""
 
+from functools import partial
+
 from flask import Response, url_for
-from marshmallow import fields, validate
+from marshmallow import fields
 
 from asknext.api import examples
 from asknext.api.bodies import MAX_BUILD_BYTES, json_reply, read_json
 from asknext.api.call import Call
+from asknext.api.datasets import columns_of
 from asknext.api.jobs import JobStateSchema
 from asknext.api.resource import WITH_LOCATION, Resource, content, reply
-from asknext.api.shapes import PageQuerySchema, check_name, page_of
+from asknext.api.shapes import JobQuerySchema, check_name, page_of
 from asknext.formats.builds import BuildRequestSchema, check_build
 from asknext.formats.methods import MethodListSchema, describe_methods
-from asknext.formats.schema import Json, Slug, about
+from asknext.formats.schema import about
 from asknext.jobs.build import BUILD, submit_build
-from asknext.store import datasets, jobs
+from asknext.store import jobs
 
 resource = Resource("builds", "Turn a problem into a new version of a model, in the background.")
 
@@ -28,13 +31,8 @@ class BuildSchema(JobStateSchema):
     )
 
 
-class BuildQuerySchema(PageQuerySchema):
-    model = Slug(metadata=about("Only this model's builds."))
-    status = fields.String(validate=validate.OneOf(jobs.STATUSES))
-
-
 BuildPageSchema = page_of(BuildSchema)
-ONE_BUILD, BUILD_PAGE, BUILD_QUERY = BuildSchema(), BuildPageSchema(), BuildQuerySchema()
+ONE_BUILD, BUILD_PAGE, BUILD_QUERY = BuildSchema(), BuildPageSchema(), JobQuerySchema()
 BUILD_CONTENT = content(BuildSchema, examples.BUILD)
 
 
@@ -50,14 +48,8 @@ def create_build(call: Call, model: str) -> Response:
 
     Creates the model if it is new. The request is checked in full first, and every fault is listed.
     """
-
-    def columns_of(dataset_id: str) -> list[Json] | None:
-        with call.database.read() as connection:
-            dataset = datasets.find(connection, dataset_id)
-        return dataset["summaries"] if dataset else None
-
     check_name("model", model)
-    request = check_build(read_json(call.request, MAX_BUILD_BYTES), columns_of)
+    request = check_build(read_json(call.request, MAX_BUILD_BYTES), partial(columns_of, call))
     job = submit_build(call.queue, model, request, call.key.id)
     return reply(ONE_BUILD, job, 202, url_for(".get_build", build=job["id"]))
 

@@ -8,21 +8,27 @@ from marshmallow import Schema, fields
 from werkzeug import Request
 
 from asknext.api import examples
-from asknext.api.bodies import MIB, body_pieces, pieces
+from asknext.api.bodies import MIB, body_pieces, json_reply, pieces
 from asknext.api.call import Call
 from asknext.api.jobs import JOB, JOB_CONTENT
 from asknext.api.resource import WITH_LOCATION, Resource, content, reply
-from asknext.api.shapes import PAGE_QUERY, Moment, page_of
+from asknext.api.shapes import PAGE_QUERY, CursorQuerySchema, Moment, VersionNameSchema, page_of
 from asknext.errors import Fault, Refusal
-from asknext.formats.schema import about, load
-from asknext.formats.tables import MAX_BYTES, ColumnSchema, UploadOptionsSchema
+from asknext.formats.schema import Json, Name, about, load
+from asknext.formats.tables import (
+    MAX_BYTES,
+    ColumnSchema,
+    ProfileSchema,
+    UploadOptionsSchema,
+    profile,
+)
 from asknext.jobs.upload import submit_upload, upload_now
-from asknext.store import datasets
+from asknext.store import blobs, datasets
 
 MAX_READ_AT_ONCE = 5 * MIB
 MULTIPART = "multipart/form-data"
 
-resource = Resource("datasets", "Labelled rows to build from.")
+resource = Resource("datasets", "Labelled rows to build from, or to evaluate on.")
 
 
 class DatasetSummarySchema(Schema):
@@ -37,8 +43,27 @@ class DatasetSchema(DatasetSummarySchema):
     columns = fields.List(fields.Nested(ColumnSchema), attribute="summaries", required=True)
 
 
+class ProfileQuerySchema(CursorQuerySchema):
+    target = Name(metadata=about("A column of classes, by which to split the counts."))
+
+
+class DeletedDatasetSchema(Schema):
+    id = fields.String(required=True)
+    versions = fields.List(
+        fields.Nested(VersionNameSchema),
+        required=True,
+        metadata=about("Built from it. They go on working, and keep data derived from its rows."),
+    )
+    stopped_jobs = fields.List(
+        fields.String(),
+        required=True,
+        metadata=about("The ids of unfinished jobs that needed it. They have failed."),
+    )
+
+
 DatasetPageSchema = page_of(DatasetSummarySchema)
 DATASET, DATASET_PAGE, OPTIONS = DatasetSchema(), DatasetPageSchema(), UploadOptionsSchema()
+PROFILE_QUERY = ProfileQuerySchema()
 DATASET_CONTENT = content(DatasetSchema, examples.DATASET)
 FILE = {"type": "string", "format": "binary"}
 UPLOAD_BODY = {
@@ -64,7 +89,8 @@ def upload_dataset(call: Call) -> Response:
     """Upload a table
 
     Send the file as the body or as the multipart field `file`; the format is told from the content.
-    Up to 5 MiB the reply is the dataset. A larger file gets a job to poll.
+    Up to 5 MiB the reply is the dataset. A larger file gets a job to poll, and so does one that
+    unpacks to more than 6,000,000 cells or 80 MB.
     """
     rest, charset = _file(call.request)
     options = load(OPTIONS, call.request.args.to_dict() | ({"charset": charset} if charset else {}))
@@ -72,10 +98,12 @@ def upload_dataset(call: Call) -> Response:
     for piece in rest:
         head += piece
         if len(head) > MAX_READ_AT_ONCE:
-            job = submit_upload(call.queue, chain([head], rest), options, call.key.id)
-            return reply(JOB, job, 202, url_for("jobs.get_job", job=job["id"]))
-    dataset = upload_now(call.database, head, options, call.key.id)
-    return reply(DATASET, dataset, 201, url_for(".get_dataset", dataset=dataset["id"]))
+            break
+    else:
+        if dataset := upload_now(call.database, head, options, call.key.id):
+            return reply(DATASET, dataset, 201, url_for(".get_dataset", dataset=dataset["id"]))
+    job = submit_upload(call.queue, chain([head], rest), options, call.key.id)
+    return reply(JOB, job, 202, url_for("jobs.get_job", job=job["id"]))
 
 
 @resource.operation("GET", "/datasets", {200: content(DatasetPageSchema)}, query=PAGE_QUERY)
@@ -91,6 +119,45 @@ def get_dataset(call: Call, dataset: str) -> Response:
     """Describe a dataset's columns"""
     with call.database.read() as connection:
         return reply(DATASET, datasets.get(connection, dataset))
+
+
+@resource.operation(
+    "GET",
+    "/datasets/<dataset>/profile",
+    {200: content(ProfileSchema, examples.PROFILE)},
+    errors=(404, 410),
+    query=PROFILE_QUERY,
+)
+def profile_dataset(call: Call, dataset: str) -> Response:
+    """Get each column's histogram or outcome counts, and its gaps, by class
+
+    A large table's columns come in several pages.
+    """
+    query = call.query(PROFILE_QUERY)
+    with call.database.read() as connection:
+        found = datasets.get(connection, dataset)
+    file, start = blobs.Reader(call.database, found["blob_id"]), int(query.get("cursor", 0))
+    return json_reply(profile(file, found["summaries"], query.get("target"), start))
+
+
+@resource.operation(
+    "DELETE",
+    "/datasets/<dataset>",
+    {200: content(DeletedDatasetSchema, examples.DELETED_DATASET)},
+    errors=(404,),
+)
+def delete_dataset(call: Call, dataset: str) -> Response:
+    """Erase a dataset's rows, and its evaluations' results for each row
+
+    Versions built from it go on working. Unfinished jobs that need it fail.
+    """
+    return json_reply(datasets.erase(call.database, dataset))
+
+
+def columns_of(call: Call, dataset_id: str) -> list[Json] | None:
+    with call.database.read() as connection:
+        dataset = datasets.find(connection, dataset_id)
+    return dataset["summaries"] if dataset else None
 
 
 def _file(request: Request) -> tuple[Iterator[bytes], str | None]:

@@ -26,11 +26,8 @@ BUILD = QUEUED_BUILD | {
     "attempts": 1,
     "started_at": CREATED,
 }
-UPLOAD_JOB = {
-    **{name: value for name, value in QUEUED_BUILD.items() if name not in ("model", "version")},
-    "kind": "upload",
-    "dataset": None,
-}
+QUEUED_JOB = {key: value for key, value in QUEUED_BUILD.items() if key not in ("model", "version")}
+UPLOAD_JOB = QUEUED_JOB | {"kind": "upload", "dataset": None}
 MODEL = {"name": "triage", "aliases": {"live": 1}, "last_version": 2, "created_at": CREATED}
 
 CSV = "age,cough,diagnosis\n34,yes,flu\n61,no,cold\n"
@@ -46,6 +43,61 @@ DATASET = {
         {"name": "diagnosis", "kind": "categorical", "missing": 0, "outcomes": ["cold", "flu"]},
     ],
 }
+PROFILE = {
+    "rows": 2,
+    "target": "diagnosis",
+    "classes": {"cold": 1, "flu": 1},
+    "columns": [
+        {
+            "name": "cough",
+            "kind": "categorical",
+            "missing": 0,
+            "outcomes": ["no", "yes"],
+            "counts": [1, 1],
+            "by_class": {
+                "cold": {"missing": 0, "counts": [1, 0]},
+                "flu": {"missing": 0, "counts": [0, 1]},
+            },
+        }
+    ],
+    "next": None,
+}
+DELETED_DATASET = {"id": ID, "versions": [{"model": "flu", "version": 1}], "stopped_jobs": []}
+
+EVALUATION_REQUEST = {"dataset": ID, "target": "diagnosis"}
+QUEUED_EVALUATION = {
+    **QUEUED_JOB,
+    **EVALUATION_REQUEST,
+    "model": "flu",
+    "version": 1,
+    "against": None,
+    "weight": None,
+    "result": None,
+}
+EVALUATION = QUEUED_EVALUATION | {
+    "status": "succeeded",
+    "progress": {"stage": "done", "fraction": 1.0, "best_cost": None, "lower_bound": None},
+    "attempts": 1,
+    "started_at": CREATED,
+    "finished_at": CREATED,
+    "result": {
+        "rows": 200,
+        "total": 11.0,
+        "measurement": 1.0,
+        "loss": 10.0,
+        "interval": [6.8, 15.2],
+        "measurement_interval": [1.0, 1.0],
+        "loss_interval": [5.8, 14.2],
+        "confusion": {"cold": {"cold": 95, "flu": 5}, "flu": {"cold": 15, "flu": 85}},
+        "recall": {"cold": 0.95, "flu": 0.85},
+        "asked": {"age": 0.0, "cough": 1.0},
+        "tests_per_case": 1.0,
+        "against": None,
+        "difference": None,
+        "notes": [],
+    },
+}
+ROWS = 'row,actual,decision,asked,measurement,loss,total\r\n1,flu,flu,"[""cough""]",1,0,1\r\n'
 
 CLASSIFY_REQUEST = {"answers": {"fever": "yes"}}
 CLASSIFY_REPLY = {

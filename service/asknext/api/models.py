@@ -106,7 +106,7 @@ def list_versions(call: Call, model: str) -> Response:
 def get_version(call: Call, model: str, version: str) -> Response:
     """Get a version, by number or alias, with its problem and report"""
     with call.database.read() as connection:
-        number = versions.resolve(connection, model, _number_or_alias(version))
+        number = versions.resolve(connection, model, number_or_alias(version))
         return reply(VERSION, versions.get(connection, model, number))
 
 
@@ -116,7 +116,7 @@ def get_version(call: Call, model: str, version: str) -> Response:
 def get_tree(call: Call, model: str, version: str) -> Response:
     """Get a version's policy as a tree"""
     call.query(TREE_QUERY)
-    number = call.cache.number(model, _number_or_alias(version))
+    number = call.cache.number(model, number_or_alias(version))
     return json_reply(tree_json(call.cache.model(model, number)))
 
 
@@ -126,7 +126,7 @@ def delete_version(call: Call, model: str, version: str) -> Response:
 
     Refused while an alias points at it. Afterwards it answers 410, and its number is never reused.
     """
-    number = _number_or_alias(version)
+    number = number_or_alias(version)
     if isinstance(number, str):
         raise Refusal("invalid_request", "Delete a version by its number, not by an alias.")
     with call.database.write() as connection:
@@ -153,5 +153,5 @@ def set_alias(call: Call, model: str, alias: str) -> Response:
     return json_reply({"model": model, "alias": alias, "version": number})
 
 
-def _number_or_alias(text: str) -> int | str:
+def number_or_alias(text: str) -> int | str:
     return int(text) if re.fullmatch("[0-9]{1,18}", text) else text

@@ -8,6 +8,7 @@ from marshmallow import Schema, ValidationError, fields, post_load, validate
 from asknext.errors import Refusal
 from asknext.formats.schema import Slug, about
 from asknext.formats.wording import quoted
+from asknext.store.jobs import STATUSES
 from asknext.store.paging import Window
 
 DEFAULT_PAGE = 100
@@ -47,18 +48,31 @@ class ProblemDetailsSchema(FailureSchema):
     status = fields.Integer(required=True)
 
 
-class PageQuerySchema(Schema):
-    limit = fields.Integer(load_default=DEFAULT_PAGE, validate=validate.Range(1, MAX_PAGE))
+class CursorQuerySchema(Schema):
     cursor = fields.String(
         validate=validate.Regexp("^[0-9]{1,18}$", error="Must be the `next` of an earlier page."),
         metadata=about("The `next` of the page before."),
     )
+
+
+class PageQuerySchema(CursorQuerySchema):
+    limit = fields.Integer(load_default=DEFAULT_PAGE, validate=validate.Range(1, MAX_PAGE))
 
     @post_load
     def _gather_window(self, query: dict[str, Any], **_: Any) -> dict[str, Any]:
         cursor = int(query.pop("cursor")) if "cursor" in query else None
         query["window"] = Window(query.pop("limit"), cursor)
         return query
+
+
+class JobQuerySchema(PageQuerySchema):
+    model = Slug(metadata=about("Only this model's."))
+    status = fields.String(validate=validate.OneOf(STATUSES))
+
+
+class VersionNameSchema(Schema):
+    model = fields.String(required=True)
+    version = fields.Integer(required=True)
 
 
 PAGE_QUERY = PageQuerySchema()

@@ -10,7 +10,7 @@ from flask_smorest import Api
 from flask_swagger_ui import get_swaggerui_blueprint
 from werkzeug.routing import BaseConverter
 
-from asknext.api import builds, classify, datasets, health, jobs, models
+from asknext.api import builds, classify, datasets, evaluations, health, jobs, models
 from asknext.api.bodies import json_reply
 from asknext.api.problems import PROBLEM_JSON
 from asknext.api.shapes import ProblemDetailsSchema
@@ -24,7 +24,7 @@ ERRORS = {
     "Error401": "The key is missing, unknown or revoked.",
     "Error404": "There is no such thing.",
     "Error409": "Its present state does not allow this.",
-    "Error410": "The version was deleted.",
+    "Error410": "The version, or the dataset behind this, was deleted.",
     "Error413": "The request is past a size limit.",
     "Error422": "The content is wrong. `errors` points at each fault.",
     "Error429": "The key has too many jobs queued.",
@@ -69,7 +69,7 @@ def add_routes(app: Flask) -> dict[str, Any]:
         )
         response = {"description": description, "content": {PROBLEM_JSON: shape}}
         api.spec.components.response(name, response)
-    for module in (classify, builds, models, datasets, jobs):
+    for module in (classify, builds, models, datasets, evaluations, jobs):
         api.register_blueprint(module.resource.blueprint)
     api.register_blueprint(health.blueprint)
     document: dict[str, Any] = api.spec.to_dict()

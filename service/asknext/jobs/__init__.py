@@ -1,1 +1,1 @@
-"""Background work that survives a crash: builds and large uploads."""
+"""Background work that survives a crash: builds, evaluations and large uploads."""

@@ -10,43 +10,38 @@ from asknext.formats.tables.table import Table
 from asknext.formats.to_core import columns_used
 from asknext.formats.versions import FORMAT, make_version
 from asknext.jobs.queue import Queue
-from asknext.jobs.task import DONE, Allowance, Product
-from asknext.store import blobs, datasets, versions
-from asknext.store.jobs import NewJob
+from asknext.jobs.task import DONE, Allowance, Product, with_overrun
+from asknext.store import datasets, jobs, versions
 from asknext.store.paging import Record
 
 BUILD = "build"
-# A method keeps its own time limit. This is for one that hangs, so it allows for a busy machine.
-OVERRUN_FACTOR = 2
-OVERRUN_SECONDS = 30
 
 
 def submit_build(queue: Queue, model: str, request: dict[str, Any], key_id: str) -> Record:
     """Takes a request that `check_build` returned."""
     options = {name: value for name, value in request.items() if name != "problem"}
-    return queue.submit(NewJob(BUILD, key_id, options, model), [orjson.dumps(request["problem"])])
+    job = jobs.NewJob(BUILD, key_id, options, model, request["dataset"])
+    return queue.submit(job, [orjson.dumps(request["problem"])])
 
 
 class Build:
-    def __init__(self, connection: Connection, job: Record, data: bytes) -> None:
+    def __init__(self, connection: Connection, job: Record) -> None:
         self.job = job
         self.options = job["options"]
-        self.problem = orjson.loads(data)
-        self.packed_table = None
-        if self.options["dataset"] is not None:
-            dataset = datasets.get(connection, self.options["dataset"])
-            self.packed_table = blobs.read(connection, dataset["blob_id"])
+        self.problem = orjson.loads(jobs.input_of(connection, job))
+        self.table_blob = None
+        if job["dataset_id"] is not None:
+            self.table_blob = datasets.get(connection, job["dataset_id"])["blob_id"]
 
     @property
     def most_seconds(self) -> float:
-        return float(self.options["method"]["time_limit"]) * OVERRUN_FACTOR + OVERRUN_SECONDS
+        return with_overrun(self.options["method"]["time_limit"])
 
     def compute(self, allowance: Allowance) -> Product:
-        table = self._table()
         built = make_version(
             self.problem,
             self.options["method"],
-            table,
+            self._table(allowance),
             memory=allowance.memory_left(),
             threads=allowance.threads,
             on_progress=allowance.on_progress,
@@ -75,7 +70,7 @@ class Build:
             versions.set_alias(connection, version.model, alias, number, version.key_id)
         return {"version": number}
 
-    def _table(self) -> Table | None:
-        if self.packed_table is None:
+    def _table(self, allowance: Allowance) -> Table | None:
+        if self.table_blob is None:
             return None
-        return unpack(self.packed_table, columns_used(self.problem))
+        return unpack(allowance.open_blob(self.table_blob), columns_used(self.problem))

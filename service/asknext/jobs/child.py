@@ -6,9 +6,12 @@ import signal
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import cache
 from multiprocessing import forkserver, resource_tracker
 from multiprocessing.connection import Connection
 from typing import Any
+
+from sqlalchemy.exc import OperationalError
 
 from asknext.core.effort import Progress
 from asknext.errors import Refusal
@@ -18,6 +21,8 @@ from asknext.jobs.task import Allowance, Product, Task
 from asknext.logs import log_failure, start_logging
 from asknext.settings import Settings
 from asknext.signals import STOP_SIGNALS
+from asknext.store.blobs import CHUNK_BYTES, Reader
+from asknext.store.database import Database
 
 REPORT_EVERY_SECONDS = 0.1
 
@@ -44,7 +49,10 @@ def warm_fork_server(preload: list[str]) -> Iterator[None]:
 
 @contextmanager
 def computing(task: Task, settings: Settings, started: float) -> Iterator[Connection]:
-    """Yields a pipe that carries any number of Progress, then a Product or a Failure."""
+    """Yields a pipe that carries any number of Progress, then a Product or a Failure.
+
+    A Product comes without its blob, which `blob_pieces` then reads.
+    """
     ours, theirs = _context.Pipe()
     process = _context.Process(target=_main, args=(theirs, task, settings, started))
     with ours:
@@ -58,6 +66,10 @@ def computing(task: Task, settings: Settings, started: float) -> Iterator[Connec
                 process.join()
 
 
+def blob_pieces(pipe: Connection) -> Iterator[bytes]:
+    return iter(pipe.recv_bytes, b"")
+
+
 def _main(pipe: Connection, task: Task, settings: Settings, started: float) -> None:
     # Ctrl-C reaches the whole process group, but it is the parent that hands the job back.
     for number in STOP_SIGNALS:
@@ -65,9 +77,20 @@ def _main(pipe: Connection, task: Task, settings: Settings, started: float) -> N
     start_logging(settings.log_level)
     parent = _Parent(pipe)
     memory = settings.memory_per_job
-    allowance = Allowance(settings.job_threads, started, MemoryLimit(memory).left, parent.note)
+    database = cache(lambda: Database(settings))
+    allowance = Allowance(
+        settings.job_threads,
+        started,
+        MemoryLimit(memory).left,
+        parent.note,
+        lambda blob_id: Reader(database(), blob_id),
+    )
     try:
-        parent.send(task.compute(allowance))
+        parent.deliver(task.compute(allowance))
+        return
+    except OperationalError as error:
+        # With no outcome the job is tried again, as after a crash.
+        log_failure("reading a job's data", error)
         return
     except Refusal as refusal:
         failure = Failure.of(refusal)
@@ -95,9 +118,18 @@ class _Parent:
     def note(self, progress: Progress) -> None:
         self._progress = progress
 
-    def send(self, message: Progress | Product | Failure) -> None:
+    def send(self, message: Progress | Failure) -> None:
         with self._sending, suppress(ConnectionError):
             self._pipe.send(message)
+
+    def deliver(self, product: Product) -> None:
+        """The blob goes in pieces, so that it is not copied whole, nor held by the parent."""
+        blob = memoryview(product.blob)
+        with self._sending, suppress(ConnectionError):
+            self._pipe.send(product._replace(blob=b""))
+            for start in range(0, len(blob), CHUNK_BYTES):
+                self._pipe.send_bytes(blob[start : start + CHUNK_BYTES])
+            self._pipe.send_bytes(b"")
 
     def _watch(self) -> None:
         # The parent never writes, so the pipe becomes readable only by closing.

@@ -8,7 +8,7 @@ from huey.serializer import JSONSerializer
 
 from asknext.logs import log_failure
 from asknext.settings import Settings
-from asknext.store import blobs, jobs, models
+from asknext.store import blobs, datasets, jobs, models
 from asknext.store.database import Database
 from asknext.store.paging import Record
 
@@ -33,6 +33,8 @@ class Queue:
         with blobs.storing(self.database, pieces) as (connection, blob_id):
             if job.model is not None:
                 models.create_if_new(connection, job.model)
+            if job.dataset_id is not None:
+                datasets.hold(connection, job.dataset_id)
             record = jobs.add(connection, job, blob_id, self.settings.max_queued)
         try:
             self._task(record["id"])

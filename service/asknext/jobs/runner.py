@@ -8,8 +8,10 @@ from multiprocessing.connection import Connection as Pipe
 from sqlalchemy import Connection
 
 from asknext.core.effort import Progress
+from asknext.errors import Refusal
 from asknext.jobs.build import BUILD, Build
-from asknext.jobs.child import computing
+from asknext.jobs.child import blob_pieces, computing
+from asknext.jobs.evaluation import EVALUATION, Evaluate
 from asknext.jobs.failure import Failure
 from asknext.jobs.lease import Lease
 from asknext.jobs.task import Product, Task
@@ -20,7 +22,11 @@ from asknext.store import blobs, jobs
 from asknext.store.database import Database
 from asknext.store.paging import Record
 
-KINDS: dict[str, Callable[[Connection, Record, bytes], Task]] = {BUILD: Build, UPLOAD: Upload}
+KINDS: dict[str, Callable[[Connection, Record], Task]] = {
+    BUILD: Build,
+    EVALUATION: Evaluate,
+    UPLOAD: Upload,
+}
 CHECK_EVERY_SECONDS = 0.1
 
 
@@ -62,6 +68,8 @@ class Runner:
         try:
             with Lease(self.database, attempt, self.settings.lease_seconds) as lease:
                 return self._carry_out(job, attempt, lease)
+        except Refusal as refusal:
+            return self._fail(attempt, Failure.of(refusal))
         except jobs.Superseded:
             return "was cancelled or taken over"
         except _Stopping:
@@ -75,21 +83,21 @@ class Runner:
     def _carry_out(self, job: Record, attempt: jobs.Attempt, lease: Lease) -> str:
         started = time.monotonic()
         with self.database.read() as connection:
-            data = blobs.read(connection, job["blob_id"])
-            if data is None:
-                raise jobs.Superseded
-            task = KINDS[job["kind"]](connection, job, data)
+            task = KINDS[job["kind"]](connection, job)
         with computing(task, self.settings, started) as pipe:
             outcome = self._await(pipe, lease, started, task.most_seconds)
             if isinstance(outcome, Failure):
-                with self.database.write() as connection:
-                    jobs.fail(connection, attempt, outcome._asdict())
-                return f"failed: {outcome.code}"
-            with blobs.storing(self.database, [outcome.blob]) as (connection, blob_id):
+                return self._fail(attempt, outcome)
+            with blobs.storing(self.database, blob_pieces(pipe)) as (connection, blob_id):
                 done = outcome.progress._asdict()
                 jobs.renew(connection, attempt, self.settings.lease_seconds, done)
                 jobs.succeed(connection, attempt, task.record(connection, outcome.facts, blob_id))
             return f"succeeded in {time.monotonic() - started:.2f} s"
+
+    def _fail(self, attempt: jobs.Attempt, failure: Failure) -> str:
+        with self.database.write() as connection:
+            jobs.fail(connection, attempt, failure._asdict())
+        return f"failed: {failure.code}"
 
     def _await(self, pipe: Pipe, lease: Lease, started: float, seconds: float) -> Product | Failure:
         while time.monotonic() < started + seconds:
@@ -105,5 +113,5 @@ class Runner:
         return Failure(
             "timed_out",
             f"The job was stopped after {seconds:,.0f} s, far past its time limit. "
-            "Use fewer features or rows, or give a build a longer `time_limit`.",
+            "Use fewer features or rows, or give it a longer `time_limit`.",
         )

@@ -1,12 +1,13 @@
 """Turning a file into a dataset: at once if it is small, otherwise as a job."""
 
 import hashlib
+import io
 from collections.abc import Iterable
 from typing import Any
 
 from sqlalchemy import Connection
 
-from asknext.formats.tables import pack, read_table, summarise
+from asknext.formats.tables import Unwieldy, pack, read_table, sparingly, summarise
 from asknext.jobs.queue import Queue
 from asknext.jobs.task import Allowance, Product
 from asknext.store import blobs, datasets
@@ -18,8 +19,15 @@ from asknext.store.tables import new_id
 UPLOAD = "upload"
 
 
-def upload_now(database: Database, data: bytes, options: dict[str, Any], key_id: str) -> Record:
-    product = _read(data, options)
+def upload_now(
+    database: Database, data: bytes, options: dict[str, Any], key_id: str
+) -> Record | None:
+    """None if the file unpacks to more than a web process should hold."""
+    try:
+        with sparingly():
+            product = _read(data, options)
+    except Unwieldy:
+        return None
     dataset_id = new_id()
     with blobs.storing(database, [product.blob]) as (connection, blob_id):
         datasets.add(connection, dataset_id, product.facts, blob_id, key_id)
@@ -37,12 +45,13 @@ class Upload:
 
     most_seconds = 1800.0
 
-    def __init__(self, connection: Connection, job: Record, data: bytes) -> None:
+    def __init__(self, connection: Connection, job: Record) -> None:
         self.job = job
-        self.data = data
 
     def compute(self, allowance: Allowance) -> Product:
-        return _read(self.data, self.job["options"])
+        file = allowance.open_blob(self.job["blob_id"])
+        # Only a buffered read of a known size makes no second copy.
+        return _read(io.BufferedReader(file).read(file.size), self.job["options"])
 
     def record(self, connection: Connection, facts: Any, blob_id: str) -> dict[str, Any]:
         datasets.add(connection, self.job["id"], facts, blob_id, self.job["key_id"])

@@ -44,8 +44,6 @@ def sweep(queue: Queue, runner: Runner) -> None:
             log.warning("Job %s lost its worker", attempt.job_id)
             runner.retry(attempt)
         queue.resend_lost()
-        for blob_id in abandoned:
-            with queue.database.write() as connection:
-                blobs.remove(connection, blob_id)
+        blobs.erase(queue.database, abandoned)
     except Exception as error:
         log_failure("sweeping for lost jobs", error)

@@ -1,14 +1,20 @@
 """Large values, written a chunk at a time so that SQLite's one writer is never held for long."""
 
+import io
+from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from itertools import accumulate
+from typing import Any
 
-from sqlalchemy import Connection, delete, insert, select, update
+from sqlalchemy import Connection, delete, func, insert, select, update
 
 from asknext.store.database import Database, Now
+from asknext.store.refusals import Gone
 from asknext.store.tables import blobs, chunks, new_id
 
 CHUNK_BYTES = 2**20
+ERASED_TOGETHER = 8  # chunks
 ABANDONED_AFTER_SECONDS = 24 * 3600
 
 
@@ -47,14 +53,87 @@ def read(connection: Connection, blob_id: str) -> bytes | None:
     return b"".join(found) if found else None
 
 
+class Reader(io.RawIOBase):
+    """A blob as a file that holds one chunk at a time. Raises Gone if the blob is removed."""
+
+    def __init__(self, database: Database, blob_id: str) -> None:
+        self._database, self._blob_id, self._offset = database, blob_id, 0
+        sizes = select(func.length(chunks.c.data)).join(blobs).order_by(chunks.c.position)
+        sizes = sizes.where(blobs.c.id == blob_id, blobs.c.loose_since.is_(None))
+        with database.read() as connection:
+            self._starts = list(accumulate(connection.scalars(sizes), initial=0))
+        if len(self._starts) == 1:
+            raise _gone()
+        self.size: int = self._starts[-1]
+        self._position, self._chunk = -1, memoryview(b"")
+
+    def readable(self) -> bool:
+        return True
+
+    def seekable(self) -> bool:
+        return True
+
+    def seek(self, offset: int, whence: int = io.SEEK_SET) -> int:
+        self._offset = offset + (0, self._offset, self.size)[whence]
+        return self._offset
+
+    def readinto(self, buffer: Any) -> int:
+        room = memoryview(buffer)
+        while room and self._offset < self.size:
+            position = bisect_right(self._starts, self._offset) - 1
+            if position != self._position:
+                self._position, self._chunk = position, memoryview(self._fetch(position))
+            start = self._offset - self._starts[position]
+            part = self._chunk[start : start + len(room)]
+            room[: len(part)] = part
+            room, self._offset = room[len(part) :], self._offset + len(part)
+        return len(buffer) - len(room)
+
+    def pieces(self) -> Iterator[bytes]:
+        return map(self._fetch, range(len(self._starts) - 1))
+
+    def _fetch(self, position: int) -> bytes:
+        query = select(chunks.c.data).filter_by(blob_id=self._blob_id, position=position)
+        with self._database.read() as connection:
+            chunk: bytes | None = connection.scalar(query)
+        if chunk is None:
+            raise _gone()
+        return chunk
+
+
 def remove(connection: Connection, blob_id: str) -> None:
     connection.execute(delete(blobs).where(blobs.c.id == blob_id))
 
 
+def abandon(connection: Connection, blob_id: str) -> None:
+    """Call `erase` once this has committed. After a crash in between, a worker's sweep does."""
+    connection.execute(update(blobs).where(blobs.c.id == blob_id).values(loose_since=0))
+
+
+def erase(database: Database, blob_ids: list[str]) -> None:
+    """Removes abandoned blobs a few chunks at a time."""
+    for blob_id in blob_ids:
+        its = chunks.c.blob_id == blob_id
+        some = select(chunks.c.position).where(its).limit(ERASED_TOGETHER)
+        while True:
+            with database.write() as connection:
+                if not connection.execute(
+                    delete(chunks).where(its, chunks.c.position.in_(some))
+                ).rowcount:
+                    remove(connection, blob_id)
+                    break
+    if blob_ids:
+        database.empty_log()
+
+
 def abandoned(connection: Connection) -> list[str]:
-    """Blobs whose writer died before it had finished."""
+    """Blobs that were given up, or whose writer died before it had finished."""
     query = select(blobs.c.id).where(blobs.c.loose_since < Now() - ABANDONED_AFTER_SECONDS)
     return list(connection.scalars(query))
+
+
+def _gone() -> Gone:
+    return Gone("dataset_deleted", "The dataset was deleted while it was being read.")
 
 
 def _chunks_of(pieces: Iterable[bytes]) -> Iterator[bytes]:

@@ -65,6 +65,12 @@ class Database:
                 connection.exec_driver_sql("BEGIN IMMEDIATE")
             yield connection
 
+    def empty_log(self) -> None:
+        """SQLite's write-ahead log keeps old copies of deleted pages until it is truncated."""
+        if self.is_sqlite:
+            with self.read() as connection:
+                connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
+
     def close(self) -> None:
         """Drops the open connections, as must be done before a fork. Later use opens new ones."""
         self.engine.dispose()
@@ -73,7 +79,9 @@ class Database:
 def _configure_sqlite(connection: sqlite3.Connection, _: object) -> None:
     # The driver's own BEGIN would leave schema changes outside the transaction.
     connection.isolation_level = None
-    connection.executescript("PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON")
+    connection.executescript(
+        "PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON"
+    )
 
 
 def _url(settings: Settings) -> URL:

@@ -21,6 +21,7 @@ STATUSES = QUEUED, RUNNING, SUCCEEDED, FAILED, CANCELLED = (
     "failed",
     "cancelled",
 )
+UNFINISHED = jobs.c.status.in_([QUEUED, RUNNING])
 WAITING: Record = {"stage": "queued", "fraction": 0.0, "best_cost": None, "lower_bound": None}
 STARTING = WAITING | {"stage": "starting"}
 
@@ -30,6 +31,7 @@ class NewJob(NamedTuple):
     key_id: str
     options: dict[str, Any]
     model: str | None = None
+    dataset_id: str | None = None
 
 
 class Attempt(NamedTuple):
@@ -64,6 +66,14 @@ def get(connection: Connection, job_id: str, kind: str | None = None) -> Record:
     return row._asdict()
 
 
+def input_of(connection: Connection, job: Record) -> bytes:
+    """Raises Superseded, since a job's input is removed when it ends."""
+    data = blobs.read(connection, job["blob_id"])
+    if data is None:
+        raise Superseded
+    return data
+
+
 def listing(connection: Connection, window: Window, **equal_to: str) -> Page:
     query = select(jobs).filter_by(**equal_to)
     return page(connection, query, jobs.c.serial, window, newest_first=True)
@@ -72,7 +82,7 @@ def listing(connection: Connection, window: Window, **equal_to: str) -> Page:
 def cancel(connection: Connection, job_id: str, kind: str | None = None) -> Record:
     """Its worker, if it has one, finds out when it next renews the lease."""
     get(connection, job_id, kind)
-    _end(connection, (jobs.c.id == job_id) & jobs.c.status.in_([QUEUED, RUNNING]), CANCELLED)
+    _end(connection, (jobs.c.id == job_id) & UNFINISHED, CANCELLED)
     job = get(connection, job_id)
     if job["status"] != CANCELLED:
         detail = f"This {job['kind']} has already {job['status']}, so there is nothing to cancel."
@@ -113,6 +123,11 @@ def fail(connection: Connection, attempt: Attempt, error: Record) -> None:
     _end(connection, _is_current(attempt), FAILED, error=error)
 
 
+def fail_readers(connection: Connection, dataset_id: str, error: Record) -> list[str]:
+    """Ends the unfinished jobs that need a dataset, and returns their ids."""
+    return _end(connection, (jobs.c.dataset_id == dataset_id) & UNFINISHED, FAILED, error=error)
+
+
 def requeue(connection: Connection, attempt: Attempt, *, counted: bool) -> None:
     attempts = attempt.number if counted else attempt.number - 1
     requeuing = update(jobs).where(_is_current(attempt))
@@ -137,9 +152,12 @@ def _is_current(attempt: Attempt) -> ColumnElement[bool]:
     return is_its_job & (jobs.c.status == RUNNING) & (jobs.c.attempts == attempt.number)
 
 
-def _end(connection: Connection, which: ColumnElement[bool], status: str, **values: Any) -> None:
+def _end(
+    connection: Connection, which: ColumnElement[bool], status: str, **values: Any
+) -> list[str]:
     ending = update(jobs).where(which)
     ending = ending.values(status=status, finished_at=Now(), lease_until=None, **values)
-    blob_id = connection.scalar(ending.returning(jobs.c.blob_id))
-    if blob_id is not None:
-        blobs.remove(connection, blob_id)
+    ended = connection.execute(ending.returning(jobs.c.id, jobs.c.blob_id)).all()
+    for job in ended:
+        blobs.remove(connection, job.blob_id)
+    return [job.id for job in ended]

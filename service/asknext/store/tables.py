@@ -166,6 +166,7 @@ jobs = Table(
     Column("kind", Text, nullable=False),
     Column("status", Text, nullable=False),
     Column("model", Text, ForeignKey("models.name")),
+    Column("dataset_id", Text, index=True),  # the dataset that it reads
     _key_id(),
     _created_at(),
     Column("started_at", Double),
@@ -180,4 +181,12 @@ jobs = Table(
     Column("error", Json),
     Index(None, "status", "key_id"),
     Index(None, "model", "serial"),
+)
+
+# An evaluation's result for each row. It goes with the dataset, while the job keeps the means.
+row_results = Table(
+    "row_results",
+    metadata,
+    Column("job_id", Text, ForeignKey("jobs.id"), primary_key=True),
+    Column("blob_id", Text, nullable=False),
 )

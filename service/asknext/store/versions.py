@@ -84,6 +84,12 @@ def listing(connection: Connection, model: str, window: Window) -> Page:
     return page(connection, query.where(versions.c.model == model), versions.c.number, window)
 
 
+def built_from(connection: Connection, dataset_id: str) -> list[Record]:
+    query = select(versions.c.model, versions.c.number)
+    query = query.where(versions.c.dataset_id == dataset_id).order_by(*query.selected_columns)
+    return [{"model": model, "version": number} for model, number in connection.execute(query)]
+
+
 def remove(connection: Connection, model: str, number: int) -> None:
     models.last_number(connection, model, lock=True)
     resolve(connection, model, number)

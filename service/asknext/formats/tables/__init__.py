@@ -2,8 +2,9 @@
 
 from typing import Any
 
-from asknext.formats.tables.limits import MAX_BYTES
+from asknext.formats.tables.limits import MAX_BYTES, Unwieldy, sparingly
 from asknext.formats.tables.options import UploadOptions, UploadOptionsSchema
+from asknext.formats.tables.profiling import ProfileSchema, profile
 from asknext.formats.tables.storage import pack, unpack
 from asknext.formats.tables.summary import ColumnSchema, summarise
 from asknext.formats.tables.table import Column, Table
@@ -12,10 +13,14 @@ __all__ = [
     "MAX_BYTES",
     "Column",
     "ColumnSchema",
+    "ProfileSchema",
     "Table",
+    "Unwieldy",
     "UploadOptionsSchema",
     "pack",
+    "profile",
     "read_table",
+    "sparingly",
     "summarise",
     "unpack",
 ]

@@ -13,6 +13,8 @@ from asknext.formats.tables.table import Cell, Column, Table
 
 FORMAT = 1
 
+File = io.RawIOBase | io.BytesIO
+
 
 def pack(table: Table) -> bytes:
     members: dict[str, Any] = {}
@@ -33,21 +35,30 @@ def pack(table: Table) -> bytes:
     return archive.getvalue()
 
 
-def unpack(data: bytes, columns: Collection[str] | None = None) -> Table:
-    """The stored table, with only those of `columns` that it has, if they are given."""
-    with np.load(io.BytesIO(data), allow_pickle=False) as members:
-        index = json.loads(members["index"].tobytes())
+class Archive:
+    """A stored table in a seekable file, of which only the columns asked for are read."""
+
+    def __init__(self, file: File) -> None:
+        self._members = np.load(file, allow_pickle=False)
+        index = json.loads(self._members["index"].tobytes())
         if index["format"] != FORMAT:
             raise Refusal(
                 "unknown_format",
                 f"The dataset is stored in format {index['format']}. Upgrade asknext to read it.",
             )
-        found = {
-            entry["name"]: _column(members, place, entry)
-            for place, entry in enumerate(index["columns"])
-            if columns is None or entry["name"] in columns
-        }
-    return Table(index["rows"], found, tuple(index["notes"]))
+        self.rows: int = index["rows"]
+        self.notes = tuple(index["notes"])
+        self.entries = {e["name"]: (place, e) for place, e in enumerate(index["columns"])}
+
+    def column(self, name: str) -> Column:
+        return _column(self._members, *self.entries[name])
+
+
+def unpack(file: File, columns: Collection[str] | None = None) -> Table:
+    """The stored table, with only those of `columns` that it has, if they are given."""
+    archive = Archive(file)
+    names = (name for name in archive.entries if columns is None or name in columns)
+    return Table(archive.rows, {name: archive.column(name) for name in names}, archive.notes)
 
 
 def _to_member(document: object) -> NDArray[np.uint8]:

@@ -4,7 +4,9 @@ import io
 import re
 import zipfile
 import zlib
+from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from python_calamine import (
     CalamineError,
@@ -16,11 +18,19 @@ from python_calamine import (
 )
 
 from asknext.formats.tables.grid import Grid, grid_of_values, quoted, unreadable
-from asknext.formats.tables.limits import MAX_WORKBOOK_BYTES, MAX_WORKBOOK_CELLS, check_limit
+from asknext.formats.tables.limits import (
+    MAX_WORKBOOK_BYTES,
+    MAX_WORKBOOK_CELLS,
+    check_effort,
+    check_limit,
+    check_unpacked,
+)
 from asknext.formats.tables.options import UploadOptions
 
 # An empty element is a cell with formatting only, which takes no room.
 _CELL_ADDRESS = re.compile(rb' r="([A-Z]{1,3})(\d{1,10})"[^<>]{0,80}(?<!/)>')
+_SHARED_TEXT = re.compile(rb"<(?:\w{1,20}:)?si[\s/>]")
+_SHARED_TEXT_USE = re.compile(rb' t="s"[^<>]{0,80}>\s{0,80}<(?:\w{1,20}:)?v>(\d{1,10})<')
 # What zipfile raises for a damaged, encrypted or oddly compressed archive.
 _ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OSError)
 
@@ -44,6 +54,7 @@ def _rows(sheet: CalamineSheet) -> Iterator[list[object]]:
     margin = [""] * sheet.start[1]
     merges = sorted(sheet.merged_cell_ranges, reverse=True)
     merged: dict[int, tuple[int, object]] = {}
+    repeated = 0
     rows: Iterator[Sequence[object]] = sheet.iter_rows(preserve_errors=True)
     for number, cells in enumerate(rows):
         row: list[object] = [*margin]
@@ -52,6 +63,8 @@ def _rows(sheet: CalamineSheet) -> Iterator[list[object]]:
             (_, left), (bottom, _) = merges.pop()
             if left < len(row):
                 merged[left] = bottom, row[left]
+                repeated += len(str(row[left])) * min(bottom - number, sheet.height)
+                check_unpacked(repeated, MAX_WORKBOOK_BYTES)
         for place, (bottom, value) in merged.items():
             if number <= bottom:
                 row[place] = value
@@ -66,12 +79,23 @@ def _check_archive(data: bytes) -> None:
                 "The file is an archive but not an xlsx workbook. "
                 "Upload the table itself, as CSV, TSV, xlsx, Parquet or JSON."
             )
-        check_limit(sum(part.file_size for part in parts), MAX_WORKBOOK_BYTES, "bytes unpacked")
+        unpacked = sum(part.file_size for part in parts)
+        check_unpacked(unpacked, MAX_WORKBOOK_BYTES)
+        cells, text_sizes, uses = 0, [], Counter[int]()
         for part in parts:
             with archive.open(part) as content:
                 xml = content.read(part.file_size)
             if b"sheetData" in xml:
-                check_limit(_span(xml), MAX_WORKBOOK_CELLS, "cells from A1 to the end of a sheet")
+                span = _span(xml)
+                check_limit(span, MAX_WORKBOOK_CELLS, "cells from A1 to the end of a sheet")
+                cells += span
+                uses.update(int(use[1]) for use in _SHARED_TEXT_USE.finditer(xml))
+            if part.filename.lower().endswith("sharedstrings.xml"):
+                starts = [*(text.start() for text in _SHARED_TEXT.finditer(xml)), len(xml)]
+                text_sizes = [end - start for start, end in pairwise(starts)]
+    # A text is stored once, but calamine copies it into every cell that uses it.
+    check_unpacked(sum(size * uses[n] for n, size in enumerate(text_sizes)), MAX_WORKBOOK_BYTES)
+    check_effort(cells=cells)
 
 
 def _span(xml: bytes) -> int:

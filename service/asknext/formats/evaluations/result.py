@@ -1,0 +1,131 @@
+"""The result of an evaluation: means over the rows, with their intervals."""
+
+from typing import NamedTuple
+
+import numpy as np
+from marshmallow import Schema, fields, validate
+from scipy.special import stdtrit
+
+from asknext.core.evaluator import evaluate_walks, standard_error
+from asknext.core.rows import Rows
+from asknext.core.walks import Walks
+from asknext.formats.schema import Json, Number, Text, Whole, about
+from asknext.kernels.jit import Floats
+
+# Unequal weights can leave fewer effective rows than this, and then there is no spread to go by.
+_FEWEST_ROWS = 1.5
+
+
+class Billed(NamedTuple):
+    """Rows that one version has walked to their ends. Their weights sum to 1."""
+
+    walks: Walks
+    rows: Rows
+
+    @property
+    def losses(self) -> Floats:
+        return self.walks.policy.problem.loss[self.rows.labels, self.walks.decisions]
+
+
+def make_result(billed: list[Billed], notes: list[str]) -> Json:
+    first, *others = billed
+    result = {"rows": len(first.rows), **_performance(first), "against": None, "difference": None}
+    for other in others:
+        bills, losses = first.walks.bills - other.walks.bills, first.losses - other.losses
+        result["against"] = _performance(other)
+        result["difference"] = _means(bills, losses, first.rows.weights, least=-np.inf)
+    return result | {"notes": notes}
+
+
+def _performance(billed: Billed) -> Json:
+    problem, means = billed.walks.policy.problem, evaluate_walks(billed.walks, billed.rows)
+    counts = np.zeros(problem.loss.shape, dtype=np.int64)
+    np.add.at(counts, (billed.rows.labels, billed.walks.decisions), 1)
+    shares = means.confusion.sum(axis=1)
+    return _means(billed.walks.bills, billed.losses, billed.rows.weights, least=0.0) | {
+        "confusion": {
+            name: dict(zip(problem.decisions, row.tolist(), strict=True))
+            for name, row in zip(problem.classes, counts, strict=True)
+        },
+        "recall": {
+            name: float(means.confusion[label, label] / shares[label]) if shares[label] else None
+            for label, name in enumerate(problem.classes)
+        },
+        "asked": {
+            feature.name: min(share, 1.0)
+            for feature, share in zip(problem.features, means.asked.tolist(), strict=True)
+        },
+        "tests_per_case": float(means.asked.sum()),
+    }
+
+
+def _means(bills: Floats, losses: Floats, shares: Floats, least: float) -> Json:
+    effective_rows = 1 / float(shares @ shares)
+
+    def interval(amounts: Floats) -> list[float] | None:
+        """Student's, which is the usual one when the rows weigh the same."""
+        if effective_rows < _FEWEST_ROWS:
+            return None
+        freedom, mean = effective_rows - 1, float(shares @ amounts)
+        error = standard_error(amounts, shares) * np.sqrt(effective_rows / freedom)
+        margin = float(stdtrit(freedom, 0.975) * error)
+        return [max(mean - margin, least), mean + margin]
+
+    return {
+        "total": float(shares @ (bills + losses)),
+        "measurement": float(shares @ bills),
+        "loss": float(shares @ losses),
+        "interval": interval(bills + losses),
+        "measurement_interval": interval(bills),
+        "loss_interval": interval(losses),
+    }
+
+
+def _interval(of: str) -> fields.List[float]:
+    return fields.List(
+        Number(),
+        required=True,
+        allow_none=True,
+        validate=validate.Length(equal=2),
+        metadata=about(f"The 95% interval of `{of}`. Null if one row has nearly all the weight."),
+    )
+
+
+class MeanCostsSchema(Schema):
+    total = Number(required=True, metadata=about("The mean over the rows, by their weights."))
+    measurement = Number(required=True, metadata=about("The part that is paid for features."))
+    loss = Number(required=True, metadata=about("The part that is lost by deciding."))
+    interval = _interval("total")
+    measurement_interval = _interval("measurement")
+    loss_interval = _interval("loss")
+
+
+class PerformanceSchema(MeanCostsSchema):
+    confusion = fields.Dict(
+        Text(),
+        fields.Dict(Text(), Whole()),
+        required=True,
+        metadata=about("Counts of rows, whatever their weight: by actual class, then decision."),
+    )
+    recall = fields.Dict(
+        Text(),
+        Number(allow_none=True),
+        required=True,
+        metadata=about("The share of each class that is decided rightly. Null if it never occurs."),
+    )
+    asked = fields.Dict(
+        Text(), Number(), required=True, metadata=about("The share of rows asked each feature.")
+    )
+    tests_per_case = Number(required=True)
+
+
+class EvaluationResultSchema(PerformanceSchema):
+    rows = Whole(required=True)
+    against = fields.Nested(PerformanceSchema, required=True, allow_none=True)
+    difference = fields.Nested(
+        MeanCostsSchema,
+        required=True,
+        allow_none=True,
+        metadata=about("This version less `against`, row by row. Below 0, this one is cheaper."),
+    )
+    notes = fields.List(Text(), required=True, metadata=about("How the rows were read."))
