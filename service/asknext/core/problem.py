@@ -32,11 +32,29 @@ class Problem:
 
     @cached_property
     def losses(self) -> costs.Losses:
-        return costs.pack_losses(self.loss)
+        return costs.pack_losses(self.loss, sparse=not self.has_vast_losses)
+
+    @cached_property
+    def has_vast_losses(self) -> bool:
+        """Whether subtracting one loss from another could round away a small price or loss."""
+        amounts = np.concatenate([self.loss.ravel(), self.tariff.cost, self.tariff.cost_after])
+        return bool(self.loss.max() > 1e7 * amounts.min(where=amounts > 0, initial=np.inf))
 
     @cached_property
     def numeric(self) -> Flags:
         return np.array([feature.numeric for feature in self.features], dtype=np.bool_)
+
+    @cached_property
+    def regrets(self) -> Floats:
+        """For each class, what naming another costs on average over the best decision."""
+        wrong = ~np.eye(len(self.classes), dtype=np.bool_)
+        excess = self.loss[:, : len(wrong)] - self.loss.min(axis=1, keepdims=True)
+        return np.asarray(excess.mean(axis=1, where=wrong))
+
+    @cached_property
+    def emphasis(self) -> Floats:
+        """What each class counts for when information is measured: most, if it is dear to miss."""
+        return self.regrets / (self.regrets.max() or 1) + 1e-12
 
     def no_features(self) -> Flags:
         """A mask over the features, with none marked."""
@@ -73,15 +91,15 @@ class Problem:
         count = len(self.features)
         none, nothing = costs.pack_lists([()] * count), np.zeros(0)
         tariff = costs.Tariff(
-            np.zeros(count),
-            nothing,
-            none,
-            costs.pack_lists([]),
-            none,
-            nothing,
-            none,
-            none.start,
-            nothing,
+            cost=np.zeros(count),
+            group_cost=nothing,
+            groups=none,
+            members=costs.pack_lists([]),
+            after=none,
+            cost_after=nothing,
+            requires=none,
+            first_surcharge=none.start,
+            surcharges=nothing,
         )
         return replace(self, tariff=tariff)
 

@@ -53,9 +53,9 @@ class Losses(NamedTuple):
     saving: Floats  # beside `classes.items`
 
 
-def pack_losses(loss: FloatTable) -> Losses:
+def pack_losses(loss: FloatTable, sparse: bool) -> Losses:
     # A value from the table, so that a right decision's loss cancels to exactly zero.
-    usual = np.sort(loss, axis=1)[:, loss.shape[1] // 2].copy()
+    usual = np.sort(loss, axis=1)[:, loss.shape[1] // 2] * sparse
     saving = (usual[:, None] - loss).T
     decisions, classes = np.nonzero(saving)
     start = offsets(np.bincount(decisions, minlength=len(saving)))
@@ -168,7 +168,7 @@ def total_of(mass: Floats) -> float:
 
 
 @inlined
-def _usual_loss(losses: Losses, mass: Floats) -> float:
+def usual_loss(losses: Losses, mass: Floats) -> float:
     usual = 0.0
     for label in range(len(mass)):
         usual += losses.usual[label] * mass[label]
@@ -185,7 +185,7 @@ def _saving(losses: Losses, mass: Floats, decision: int) -> float:
 
 @inlined
 def risk_of(losses: Losses, mass: Floats, decision: int) -> float:
-    return max(_usual_loss(losses, mass) - _saving(losses, mass, decision), 0.0)
+    return max(usual_loss(losses, mass) - _saving(losses, mass, decision), 0.0)
 
 
 @inlined
@@ -194,13 +194,13 @@ def least_risk(losses: Losses, mass: Floats) -> float:
     most = -np.inf
     for decision in range(len(losses.classes.start) - 1):
         most = max(most, _saving(losses, mass, decision))
-    return max(_usual_loss(losses, mass) - most, 0.0)
+    return max(usual_loss(losses, mass) - most, 0.0)
 
 
 @kernel
 def best_decision(losses: Losses, mass: Floats) -> int:
     """The decision of least risk, and the earliest declared among equals."""
-    usual = _usual_loss(losses, mass)
+    usual = usual_loss(losses, mass)
     best, least = 0, np.inf
     for decision in range(len(losses.classes.start) - 1):
         risk = max(usual - _saving(losses, mass, decision), 0.0)

@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+import numpy as np
+
 from asknext.kernels.costs import (
     NOTHING,
     Losses,
@@ -16,7 +18,18 @@ from asknext.kernels.costs import (
     total_of,
     worst_surcharge,
 )
-from asknext.kernels.jit import Flags, Floats, FloatTable, Ints, beats, inlined, is_raised, kernel
+from asknext.kernels.jit import (
+    Flags,
+    Floats,
+    FloatTable,
+    Ints,
+    IntTable,
+    beats,
+    inlined,
+    is_raised,
+    kernel,
+    spliced,
+)
 from asknext.kernels.sample import (
     Draft,
     Sample,
@@ -37,35 +50,42 @@ class Style(NamedTuple):
     price_floor: float
     price_power: float
     split_penalty: float  # charged for each split in pruning; negative: do not prune
-    least_weight: float  # of either side of a split
     max_depth: int
-    tried: int  # how many features to try at a node, drawn at random if that is not all
+    tried: int  # how many features to score at a node, drawn at random if that is not all
+    # Down to `rival_depth`, the best few splits are each grown greedily, and the cheapest is kept.
+    rivals: int = 1
+    rival_depth: int = 0
 
 
 class Grower(NamedTuple):
     sample: Sample
     tariff: Tariff
     losses: Losses
+    emphasis: Floats  # what each class counts for in a split's information
     draft: Draft
     known: Flags
     barred: Flags
     candidates: Ints
     draws: Floats  # random numbers in [0, 1), at least one
+    scores: FloatTable  # [depth, feature], down to `rival_depth`
+    cuts: IntTable
     spare: Ints
     counts: FloatTable
     sides: FloatTable
     stop: Flags
 
 
-@inlined
-def _best_split(
-    grower: Grower, style: Style, rows: Ints, node: int, risk: float, budget: float
-) -> tuple[int, int]:
+@kernel
+def _score_features(
+    grower: Grower, style: Style, rows: Ints, node: int, level: int, budget: float
+) -> None:
+    """Fill in a level's `scores`, which are zero where there is no split, and its `cuts`."""
     sample, tariff, candidates = grower.sample, grower.tariff, grower.candidates
-    total = total_of(grower.draft.mass[node])
-    best, best_feature, chosen_cut = 0.0, NOTHING, -1
+    mass, scores = grower.draft.mass[node], grower.scores[level]
+    risk, total, found = least_risk(grower.losses, mass), total_of(mass), False
+    scores[:] = 0.0
     for turn in range(len(candidates)):
-        if turn >= style.tried and best_feature != NOTHING:
+        if turn >= style.tried and found:
             break
         if style.tried < len(candidates):
             draw = grower.draws[(node * style.tried + turn) % len(grower.draws)]
@@ -79,16 +99,24 @@ def _best_split(
         count_bins(sample, feature, rows, grower.counts)
         if not grower.known[feature]:
             bill += outcome_costs(sample, tariff, feature, grower.counts) / total
-        gain, cut = best_cut(
-            grower.counts[: gap_bin(sample, feature)],
-            sample.ordered[feature],
-            style.least_weight,
-            grower.sides,
-        )
-        score = gain / (style.price_floor + bill) ** style.price_power
-        if beats(best, score):
-            best, best_feature, chosen_cut = score, feature, cut
-    return best_feature, chosen_cut
+        counts = grower.counts[: gap_bin(sample, feature)]
+        for bin_ in range(len(counts)):
+            for label in range(len(mass)):
+                counts[bin_, label] *= grower.emphasis[label]
+        gain, grower.cuts[level, feature] = best_cut(counts, sample.ordered[feature], grower.sides)
+        scores[feature] = gain / (style.price_floor + bill) ** style.price_power
+        found |= gain > 0
+
+
+@inlined
+def _take_best(scores: Floats) -> int:
+    best, highest = NOTHING, 0.0
+    for feature, score in enumerate(scores):
+        if beats(highest, score):
+            best, highest = feature, score
+    if best != NOTHING:
+        scores[best] = 0.0
+    return best
 
 
 @inlined
@@ -111,45 +139,79 @@ def _partition(grower: Grower, rows: Ints, feature: int, cut: int) -> tuple[int,
     return inside, gaps
 
 
+@inlined
+def _cut_back(draft: Draft, node: int, nodes: int, edges: int) -> None:
+    draft.used[0], draft.used[1] = nodes, edges
+    draft.nodes.feature[node], draft.nodes.edge_count[node] = DECIDE, 0
+
+
+@spliced
+def _split(
+    grower: Grower,
+    style: Style,
+    rows: Ints,
+    node: int,
+    depth: int,
+    budget: float,
+    wanted: int,
+    cut: int,
+) -> float:
+    """Split on a feature, or ask for a prerequisite of it, and grow the children."""
+    sample, tariff, mass = grower.sample, grower.tariff, grower.draft.mass[node]
+    feature = next_on_way(tariff, grower.known, wanted)
+    branches, was_known = feature == wanted, grower.known[feature]
+    cost, left = style.split_penalty * branches, budget
+    if not was_known:
+        count_bins(sample, feature, rows, grower.counts)
+        gaps, asking = grower.counts[gap_bin(sample, feature)], price(tariff, grower.known, feature)
+        cost += asking * total_of(mass) + outcome_costs(sample, tariff, feature, grower.counts)
+        cost += risk_of(grower.losses, gaps, best_decision(grower.losses, mass))
+        left -= asking + worst_surcharge(tariff, feature)
+    child = add_split(grower.draft, sample, node, feature, cut if branches else -1)
+    inside, measured = _partition(grower, rows, feature, cut if branches else -1)
+    grower.known[feature] = True
+    cost += grow(grower, style, rows[:inside], child, depth + branches, left)
+    if branches:
+        cost += grow(grower, style, rows[inside:measured], child + 1, depth + 1, left)
+    grower.known[feature] = was_known
+    return cost
+
+
 @kernel
 def grow(grower: Grower, style: Style, rows: Ints, node: int, depth: int, budget: float) -> float:
     """Grow the subtree at a node of the draft. Returns its cost, penalties included."""
-    sample, tariff, draft = grower.sample, grower.tariff, grower.draft
-    mass = draft.mass[node]
+    draft, mass = grower.draft, grower.draft.mass[node]
     mass[:] = 0.0
     for row in rows:
         for label in range(len(mass)):
-            mass[label] += sample.mass[row, label]
-    risk, total = least_risk(grower.losses, mass), total_of(mass)
+            mass[label] += grower.sample.mass[row, label]
+    risk = least_risk(grower.losses, mass)
     if risk <= max(style.split_penalty, 0.0) or depth >= style.max_depth:
         return risk
     if not has_room(draft) or is_raised(grower.stop):
         return risk
-    wanted, cut = _best_split(grower, style, rows, node, risk, budget)
-    if wanted == NOTHING:
+
+    # Greedy growth is done with its level before it recurses, so all of it shares the last.
+    level = depth if depth < style.rival_depth else len(grower.scores) - 1
+    nodes, edges = draft.used[0], draft.used[1]
+    _score_features(grower, style, rows, node, level, budget)
+    chosen, cut, least = NOTHING, 0, np.inf
+    greedy = Style(style[0], style[1], style[2], style[3], style[4], style.rivals, depth)
+    for _ in range(style.rivals if depth < style.rival_depth else 1):
+        rival, cost = _take_best(grower.scores[level]), 0.0
+        if rival == NOTHING:
+            break
+        if depth < style.rival_depth:
+            cost = _split(
+                grower, greedy, rows, node, depth, budget, rival, grower.cuts[level, rival]
+            )
+            _cut_back(draft, node, nodes, edges)
+        if beats(cost, least):
+            chosen, cut, least = rival, grower.cuts[level, rival], cost
+    if chosen == NOTHING:
         return risk
-
-    feature = next_on_way(tariff, grower.known, wanted)
-    cut, was_known = cut if feature == wanted else -1, grower.known[feature]
-    count_bins(sample, feature, rows, grower.counts)
-    gaps = grower.counts[gap_bin(sample, feature)]
-    cost = risk_of(grower.losses, gaps, best_decision(grower.losses, mass))
-    if not was_known:
-        asking = price(tariff, grower.known, feature)
-        cost += asking * total + outcome_costs(sample, tariff, feature, grower.counts)
-        budget -= asking + worst_surcharge(tariff, feature)
-
-    nodes_before, edges_before = draft.used[0], draft.used[1]
-    child = add_split(draft, sample, node, feature, cut)
-    inside, measured = _partition(grower, rows, feature, cut)
-    grower.known[feature] = True
-    cost += grow(grower, style, rows[:inside], child, depth + (cut >= 0), budget)
-    if cut >= 0:
-        cost += style.split_penalty
-        cost += grow(grower, style, rows[inside:measured], child + 1, depth + 1, budget)
-    grower.known[feature] = was_known
+    cost = _split(grower, style, rows, node, depth, budget, chosen, cut)
     if style.split_penalty < 0 or beats(cost, risk):
         return cost
-    draft.used[0], draft.used[1] = nodes_before, edges_before
-    draft.nodes.feature[node], draft.nodes.edge_count[node] = DECIDE, 0
+    _cut_back(draft, node, nodes, edges)
     return risk

@@ -1,8 +1,8 @@
 """Sixteen numbers handled as one, in whatever vector registers the processor has.
 
 The compiler vectorises a plain loop only when it is long, and passes every step through memory.
-Lanes keep a short chain of steps in registers. They support + - * and &, also with a scalar on
-the right. All are portable LLVM operations.
+Lanes keep a short chain of steps in registers. They support + - * & ^ << and >> (unsigned), also
+with a scalar on the right. All are portable LLVM operations.
 """
 
 import operator
@@ -141,6 +141,9 @@ _define_operator(operator.add, "add")
 _define_operator(operator.sub, "sub")
 _define_operator(operator.mul, "mul")
 _define_operator(operator.and_, "and_")
+_define_operator(operator.xor, "xor")
+_define_operator(operator.lshift, "shl")
+_define_operator(operator.rshift, "lshr")
 
 # table[row, column : column + LANES], unchecked: tables are padded to whole lanes.
 load: Callable[[Any, int, int], Lanes] = intrinsic(_load)

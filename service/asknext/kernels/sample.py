@@ -119,12 +119,10 @@ def impurity(mass: Floats, whole: float) -> float:
 
 
 @kernel
-def best_cut(
-    counts: FloatTable, ordered: bool, least: float, sides: FloatTable
-) -> tuple[float, int]:
+def best_cut(counts: FloatTable, ordered: bool, sides: FloatTable) -> tuple[float, int]:
     """The split of some bins with the most information times weight, and that amount.
 
-    Each side must weigh more than `least`. The cut is -1 if there is none. `sides` is scratch.
+    The cut is -1 if there is none. `sides` is scratch.
     """
     inside, rest, whole = sides[0], sides[1], sides[2]
     total = 0.0
@@ -134,7 +132,6 @@ def best_cut(
             whole[label] += counts[bin_, label]
         total += whole[label]
     before, best, cut, weight = impurity(whole, total), 1e-6, -1, 0.0
-    least = max(least, total * 1e-12)
     for bin_ in range(len(counts)):
         here = 0.0
         for share in counts[bin_]:
@@ -145,7 +142,7 @@ def best_cut(
         for label in range(len(whole)):
             inside[label] = counts[bin_, label] + (inside[label] if ordered else 0.0)
             rest[label] = whole[label] - inside[label]
-        if weight > least and total - weight > least:
+        if total - weight > total * 1e-12:
             gain = before - impurity(inside, total) - impurity(rest, total)
             if gain > best + 1e-6:
                 best, cut = gain, bin_
@@ -169,7 +166,7 @@ def merge_bins(counts: FloatTable, most: int, sides: FloatTable, ends: Ints) -> 
         best, best_interval, best_end = 0.0, -1, 0
         for interval in range(intervals):
             begin = ends[interval - 1] + 1 if interval else 0
-            gain, cut = best_cut(counts[begin : ends[interval] + 1], True, 0.0, sides)
+            gain, cut = best_cut(counts[begin : ends[interval] + 1], True, sides)
             if gain > best:
                 best, best_interval, best_end = gain, interval, begin + cut
         if best_interval < 0:

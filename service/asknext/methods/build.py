@@ -14,9 +14,9 @@ from asknext.core.policy import Policy
 from asknext.core.problem import Problem
 from asknext.core.rows import Rows
 from asknext.methods import baselines
-from asknext.methods.datasets.binning import bin_rows
+from asknext.methods.datasets.binning import bin_rows, thinned
 from asknext.methods.datasets.distil import INTERVALS
-from asknext.methods.datasets.planner import PLANNING_ROWS, SamplePlanner, thinned
+from asknext.methods.datasets.planner import PLANNING_ROWS, SamplePlanner
 from asknext.methods.definitions.planner import DefinitionPlanner
 from asknext.methods.method import Fit, Method
 from asknext.methods.options import Options
@@ -112,7 +112,11 @@ class Build:
     def _policy(self, fit: Fit, rows: Rows) -> Policy:
         rng = self._rng(2)
         sample = fit.sample or bin_rows(self._problem, rows.at_most(PLANNING_ROWS, rng), INTERVALS)
-        return Policy(self._problem, fit.tree, SamplePlanner(self._problem, thinned(sample, rng)))
+        return Policy(
+            self._problem,
+            fit.tree,
+            SamplePlanner(self._problem, thinned(sample, PLANNING_ROWS, rng)),
+        )
 
     def _cross_validate(
         self, rows: Rows, folds: int, search_seconds: float, notes: list[str]

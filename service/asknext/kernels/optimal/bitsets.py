@@ -20,7 +20,7 @@ class Columns(NamedTuple):
     feature: Ints  # of each column
     cut: Ints  # of each column, as for `add_split`
     first: Ints  # each feature's run of splits
-    measured: Ints  # each feature's column of the rows with no gap in it, whose cut is -1
+    measured: Ints  # each feature's column of the rows with no gap in it; its cut is -1
 
 
 class RowSets(NamedTuple):

@@ -21,6 +21,7 @@ class Rules(NamedTuple):
     enablers: Ints  # the features that may be worth asking without a split
     always_enables: Flags  # as a prerequisite does; a discount helps only until it is had
     least_loss: Floats  # of each class, under its best decision
+    by_pairs: bool  # whether prices and losses suit `best_of_two`
     breadth: int  # how many features a node may try; UNLIMITED for a proof
 
 
@@ -41,6 +42,7 @@ class Work(NamedTuple):
     side: FloatTable
     savings: Floats
     pairs: Pairs
+    too_deep: Flags  # raised if a path was ended for want of levels
     stop: Flags
 
 
@@ -86,7 +88,7 @@ def survey(rules: Rules, work: Work, level: int, depth: int) -> Node:
 
 
 @inlined
-def least_loss(rules: Rules, savings: Floats, mass: Floats, depth: int) -> float:
+def loss_bound(rules: Rules, savings: Floats, mass: Floats, depth: int) -> float:
     """A lower bound on the loss of any tree: one of some depth makes few different decisions."""
     losses, floor, usual = rules.losses, 0.0, 0.0
     for label in range(len(mass)):
@@ -138,7 +140,7 @@ def appraise(rules: Rules, work: Work, node: Node) -> None:
             elif node.depth == 1:
                 bounds[level, place] = least_risk(rules.losses, work.side[side])
             else:
-                bounds[level, place] = least_loss(
+                bounds[level, place] = loss_bound(
                     rules, work.savings, work.side[side], node.depth - 1
                 )
 

@@ -4,12 +4,12 @@ A decision's saving is linear in the rows. So once it is known for the rows insi
 subtraction gives it for the other three quarters.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from asknext.kernels.costs import NOTHING, Losses, Tariff, price
-from asknext.kernels.jit import Flags, Floats, FloatTable, Ints, IntTable, beats, inlined, kernel
+from asknext.kernels.costs import NOTHING, Losses, Tariff, price, total_of, usual_loss
+from asknext.kernels.jit import Flags, Floats, FloatTable, Ints, beats, inlined, kernel
 from asknext.kernels.lanes import (
     LANES,
     Lanes,
@@ -22,211 +22,230 @@ from asknext.kernels.lanes import (
     store,
     to_floats,
 )
-from asknext.kernels.optimal.bitsets import Columns, RowSets
+from asknext.kernels.optimal.bitsets import Columns
+from asknext.kernels.optimal.packing import Packed
 
-# The rows of `Pairs.facts`. "Two" is the most that two decisions could save between them.
-PRICE, PRICE_NEXT, WEIGHT, INSIDE_ONE, REST_ONE, INSIDE_TWO, REST_TWO, FACTS = range(8)
+# The rows of `Pairs.facts`, which has a place for each column. "Cost" is price less savings.
+PRICE = 0
+PRICE_NEXT = 1  # once the root in hand is known
+WEIGHT = 2  # of the rows inside
+INSIDE_COST, REST_COST = 3, 4  # the least so far, by stopping or by one more split
+INSIDE_HOPE, REST_HOPE = 5, 6  # the most that two decisions could save
+FACTS = 7
 
 
 class Pairs(NamedTuple):
     """One node, cut down to the columns that split it and the decisions that could suit it."""
 
-    bits: IntTable  # [place of a word, place of a column]
-    facts: FloatTable  # [fact, place of a column]
+    packed: Packed
+    facts: FloatTable
     savings: FloatTable  # [decision, place of a column]: on the rows inside
     whole: Floats  # each decision's saving on all the rows
-    term_ends: Ints  # each decision's run of terms
-    term_label: Ints
-    term_saving: Floats
-    # Runs of words with one class and one weight.
-    run_ends: Ints
-    run_label: Ints
-    run_weight: Floats
-    both: FloatTable  # [class, lane]: the mass inside both columns
+    # A decision's saving is a sum of terms: a run's count times a coefficient.
+    term_end: Ints
+    term_run: Ints
+    coefficient: Floats
+    first_run: Ints  # of each class
+    both: FloatTable  # [run, lane]: the rows inside both columns
+    covered: Flags  # of each LANES columns: whether all have been paired with every later one
+
+
+class Shape(NamedTuple):
+    columns: int
+    runs: int
+    decisions: int
+    total: float  # the weight of the rows
 
 
 @inlined
-def _list_decisions(pairs: Pairs, losses: Losses, mass: Floats) -> tuple[int, bool]:
+def _list_decisions(pairs: Pairs, losses: Losses, mass: Floats, runs: int) -> tuple[int, bool]:
     """Returns how many are kept, and whether each saves on one class at most."""
-    decisions, terms, simple, has_plain = 0, 0, True, False
+    packed, decisions, terms, simple, has_plain = pairs.packed, 0, 0, True, False
+    for run in range(runs - 1, -1, -1):
+        pairs.first_run[packed.run_label[run]] = run
     for decision in range(len(losses.classes.start) - 1):
         begin, pairs.whole[decisions] = terms, 0.0
         for entry in range(losses.classes.start[decision], losses.classes.start[decision + 1]):
             label, saving = losses.classes.items[entry], losses.saving[entry]
             if mass[label] > 0:
-                pairs.term_label[terms], pairs.term_saving[terms] = label, saving
                 pairs.whole[decisions] += saving * mass[label]
                 simple &= saving > 0 and terms == begin
-                terms += 1
+                run = pairs.first_run[label]
+                while run < runs and packed.run_label[run] == label:
+                    pairs.term_run[terms], pairs.coefficient[terms] = (
+                        run,
+                        saving * packed.run_weight[run],
+                    )
+                    run, terms = run + 1, terms + 1
         # Decisions that save nothing here are all alike.
         if terms > begin or not has_plain:
             has_plain |= terms == begin
-            pairs.term_ends[decisions] = terms
+            pairs.term_end[decisions] = terms
             decisions += 1
     return decisions, simple
 
 
 @inlined
-def _gather(pairs: Pairs, columns: Columns, sets: RowSets, level: int, active: Ints) -> int:
-    """Copy the node's bits side by side. Returns how many runs its words make."""
-    runs = 0
-    for place in range(sets.size[level]):
-        word, rows = sets.words[level, place], sets.bits[level, place]
-        source, target = columns.bits[word], pairs.bits[place]
-        for column in range(len(active)):
-            target[column] = source[np.uint64(active[column])] & rows
-        label, weight = columns.label[word], columns.weight[word]
-        if runs == 0 or pairs.run_label[runs - 1] != label or pairs.run_weight[runs - 1] != weight:
-            pairs.run_label[runs], pairs.run_weight[runs] = label, weight
-            runs += 1
-        pairs.run_ends[runs - 1] = place + 1
-    return runs
-
-
-@inlined
 def _count_both(pairs: Pairs, runs: int, root: int, column: int) -> None:
     """Fill in `both` for a root, or for all rows if it is negative, and some lanes of columns."""
-    place, mass = 0, spread(0.0)
+    bits, word = pairs.packed.bits, np.uint64(0)
     for run in range(runs):
         count = spread(0)
-        while place < pairs.run_ends[run]:
-            rows = pairs.bits[np.uint64(place), np.uint64(root)] if root >= 0 else -1
-            count = count + popcounts(load(pairs.bits, place, column) & rows)
-            place += 1
-        if run > 0 and pairs.run_label[run] != pairs.run_label[run - 1]:
-            mass = spread(0.0)
-        mass = mass + to_floats(count) * pairs.run_weight[run]
-        store(pairs.both, pairs.run_label[run], 0, mass)
+        while word < np.uint64(pairs.packed.run_end[run]):
+            rows = bits[word, np.uint64(root)] if root >= 0 else -1
+            count, word = count + popcounts(load(bits, word, column) & rows), word + np.uint64(1)
+        store(pairs.both, run, 0, to_floats(count))
 
 
 @inlined
-def _saving_on_both(pairs: Pairs, decision: int) -> Lanes:
+def _saving_on_both(pairs: Pairs, term: Any, decision: int) -> tuple[Lanes, Any]:
+    """Takes a decision's first term, and returns its saving and the next decision's first."""
     saving = spread(0.0)
-    for term in range(pairs.term_ends[decision - 1] if decision else 0, pairs.term_ends[decision]):
-        place = np.uint64(term)
-        saving = saving + load(pairs.both, pairs.term_label[place], 0) * pairs.term_saving[place]
-    return saving
+    while term < np.uint64(pairs.term_end[decision]):
+        saving = saving + load(pairs.both, pairs.term_run[term], 0) * pairs.coefficient[term]
+        term += np.uint64(1)
+    return saving, term
 
 
 @inlined
-def _study_columns(pairs: Pairs, runs: int, decisions: int, count: int) -> None:
-    for column in range(0, count, LANES):
-        _count_both(pairs, runs, -1, column)
-        weight = spread(0.0)
-        for run in range(runs):
-            if run == 0 or pairs.run_label[run] != pairs.run_label[run - 1]:
-                weight = weight + load(pairs.both, pairs.run_label[run], 0)
+def _study_columns(pairs: Pairs, shape: Shape) -> None:
+    for column in range(0, shape.columns, LANES):
+        _count_both(pairs, shape.runs, -1, column)
+        weight, term = spread(0.0), np.uint64(0)
+        for run in range(shape.runs):
+            weight = weight + load(pairs.both, run, 0) * pairs.packed.run_weight[run]
         inside_best = rest_best = spread(-np.inf)
         inside_second = rest_second = spread(0.0)
-        for decision in range(decisions):
-            inside = _saving_on_both(pairs, decision)
+        for decision in range(shape.decisions):
+            inside, term = _saving_on_both(pairs, term, decision)
             rest = spread(pairs.whole[decision]) - inside
             store(pairs.savings, decision, column, inside)
             inside_second = larger(inside_second, smaller(inside_best, inside))
             rest_second = larger(rest_second, smaller(rest_best, rest))
             inside_best, rest_best = larger(inside_best, inside), larger(rest_best, rest)
         store(pairs.facts, WEIGHT, column, weight)
-        store(pairs.facts, INSIDE_ONE, column, inside_best)
-        store(pairs.facts, REST_ONE, column, rest_best)
-        store(pairs.facts, INSIDE_TWO, column, inside_best + inside_second)
-        store(pairs.facts, REST_TWO, column, rest_best + rest_second)
+        store(pairs.facts, INSIDE_COST, column, inside_best * -1.0)
+        store(pairs.facts, REST_COST, column, rest_best * -1.0)
+        store(pairs.facts, INSIDE_HOPE, column, inside_best + inside_second)
+        store(pairs.facts, REST_HOPE, column, rest_best + rest_second)
 
 
 @inlined
-def _second_splits(
-    pairs: Pairs, runs: int, decisions: int, count: int, root: int, weights: tuple[float, float]
-) -> tuple[float, float]:
-    """For each side of a root, the least of price less savings over all second splits."""
-    inside_least = rest_least = spread(np.inf)
-    for column in range(0, count, LANES):
-        _count_both(pairs, runs, root, column)
+def _lower(facts: FloatTable, fact: int, column: int, costs: Lanes) -> None:
+    store(facts, fact, column, smaller(costs, load(facts, fact, column)))
+
+
+@inlined
+def _pair_up(pairs: Pairs, shape: Shape, root: int) -> None:
+    """Try each column below the root. The same quarters try the root below each column."""
+    facts, inside_weight = pairs.facts, pairs.facts[WEIGHT, root]
+    rest_weight, root_price = max(shape.total - inside_weight, 1e-300), facts[PRICE, root]
+    inside_least, rest_least = spread(facts[INSIDE_COST, root]), spread(facts[REST_COST, root])
+    for column in range(0, shape.columns, LANES):
+        if column + LANES <= root and pairs.covered[column // LANES]:
+            continue
+        _count_both(pairs, shape.runs, root, column)
         in_both = root_only = column_only = neither = spread(-np.inf)
-        for decision in range(decisions):
-            both, in_root = _saving_on_both(pairs, decision), pairs.savings[decision, root]
+        term = np.uint64(0)
+        for decision in range(shape.decisions):
+            both, term = _saving_on_both(pairs, term, decision)
+            in_root = pairs.savings[decision, np.uint64(root)]
             outside_root = load(pairs.savings, decision, column) - both
             in_both = larger(in_both, both)
             root_only = larger(root_only, spread(in_root) - both)
             column_only = larger(column_only, outside_root)
             neither = larger(neither, spread(pairs.whole[decision] - in_root) - outside_root)
-        prices = load(pairs.facts, PRICE_NEXT, column)
-        inside_least = smaller(prices * weights[0] - in_both - root_only, inside_least)
-        rest_least = smaller(prices * weights[1] - column_only - neither, rest_least)
-    return lowest(inside_least), lowest(rest_least)
+        prices = load(facts, PRICE_NEXT, column)
+        inside_least = smaller(prices * inside_weight - in_both - root_only, inside_least)
+        rest_least = smaller(prices * rest_weight - column_only - neither, rest_least)
+        if column > root:
+            # Two features cost the same in either order, which gives the root's price after each.
+            prices, weights = (
+                prices - load(facts, PRICE, column) + root_price,
+                load(facts, WEIGHT, column),
+            )
+            _lower(facts, INSIDE_COST, column, prices * weights - in_both - column_only)
+            _lower(
+                facts,
+                REST_COST,
+                column,
+                prices * (spread(shape.total) - weights) - root_only - neither,
+            )
+    facts[INSIDE_COST, root], facts[REST_COST, root] = lowest(inside_least), lowest(rest_least)
 
 
 @inlined
 def _price_columns(
     columns: Columns, tariff: Tariff, known: Flags, active: Ints, out: Floats
-) -> None:
-    feature, bill = NOTHING, 0.0
+) -> float:
+    """Returns the least price."""
+    feature, bill, least = NOTHING, 0.0, np.inf
     for place, column in enumerate(active):
         if columns.feature[column] != feature:
             feature = columns.feature[column]
             bill = price(tariff, known, feature)
-        out[place] = bill
+        out[place], least = bill, min(least, bill)
+    return least
 
 
 @kernel
 def best_of_two(
     pairs: Pairs,
+    runs: int,
     columns: Columns,
-    sets: RowSets,
     tariff: Tariff,
     losses: Losses,
     known: Flags,
     reprices: Flags,
-    level: int,
     active: Ints,
     mass: Floats,
     limit: float,
 ) -> tuple[float, int]:
     """The least cost of splitting once or twice, if it is below `limit`, and the first column.
 
-    Otherwise a lower bound on it that is at least the limit. For nodes without gaps, pending
-    prerequisites or outcome costs.
+    Otherwise a lower bound on it that is at least the limit. For a packed node without gaps,
+    outcome costs, or anything worth asking without a split.
     """
-    count, facts = len(active), pairs.facts
-    decisions, simple = _list_decisions(pairs, losses, mass)
-    runs = _gather(pairs, columns, sets, level, active)
-    _study_columns(pairs, runs, decisions, count)
-    _price_columns(columns, tariff, known, active, facts[PRICE])
-    facts[PRICE_NEXT, count : count + LANES] = np.inf
-    total, usual = 0.0, 0.0
-    for label in range(len(mass)):
-        total, usual = total + mass[label], usual + mass[label] * losses.usual[label]
+    facts, (decisions, simple) = pairs.facts, _list_decisions(pairs, losses, mass, runs)
+    shape, usual = Shape(len(active), runs, decisions, total_of(mass)), usual_loss(losses, mass)
+    _study_columns(pairs, shape)
+    cheapest = _price_columns(columns, tariff, known, active, facts[PRICE])
+    for place in range(len(active) + LANES):
+        facts[PRICE_NEXT, place] = facts[PRICE, place] if place < len(active) else np.inf
+        pairs.covered[place // LANES] = True
 
-    best, choice, bound, priced, cheapest = limit, NOTHING, np.inf, NOTHING, 0.0
-    for root in range(count):
-        feature, start = columns.feature[active[root]], facts[PRICE, root] * total + usual
-        if facts[PRICE, root] * total >= best:
-            bound = min(bound, facts[PRICE, root] * total)
-            continue
-        if feature != priced:
-            priced, was_known, cheapest = feature, known[feature], np.inf
+    best, choice, bound, end = limit, NOTHING, np.inf, 0
+    while end < len(active):
+        begin, feature = end, columns.feature[active[end]]
+        while end < len(active) and columns.feature[active[end]] == feature:
+            end += 1
+        bill = facts[PRICE, begin] * shape.total
+        repriced = bill < best and reprices[feature] and not known[feature]
+        cheapest_next = 0.0 if end - begin > 1 or repriced else cheapest
+        if repriced:
             known[feature] = True
-            if reprices[feature] and not was_known:
-                _price_columns(columns, tariff, known, active, facts[PRICE_NEXT])
+            _price_columns(columns, tariff, known, active, facts[PRICE_NEXT])
+            known[feature] = False
+        facts[PRICE_NEXT, begin:end] = 0.0
+        for root in range(begin, end):
+            cost = bill + (usual + facts[INSIDE_COST, root] + facts[REST_COST, root])
+            hope, weight = bill, facts[WEIGHT, root]
+            if simple:
+                inside = cheapest_next * weight - facts[INSIDE_HOPE, root]
+                rest = cheapest_next * (shape.total - weight) - facts[REST_HOPE, root]
+                hope += (
+                    usual
+                    + min(facts[INSIDE_COST, root], inside)
+                    + min(facts[REST_COST, root], rest)
+                )
+            if hope < best:
+                _pair_up(pairs, shape, root)
+                hope = cost = bill + (usual + facts[INSIDE_COST, root] + facts[REST_COST, root])
             else:
-                for place in range(count):
-                    same = columns.feature[np.uint64(active[place])] == feature
-                    facts[PRICE_NEXT, place] = 0.0 if same else facts[PRICE, place]
-            known[feature] = was_known
-            if (root == 0 or columns.feature[active[root - 1]] != feature) and (
-                root + 1 == count or columns.feature[active[root + 1]] != feature
-            ):
-                facts[PRICE_NEXT, root] = np.inf  # its only column cannot split again
-            for place in range(0, count, LANES):
-                cheapest = min(cheapest, lowest(load(facts, PRICE_NEXT, place)))
-        weights = facts[WEIGHT, root], max(total - facts[WEIGHT, root], 1e-300)
-        inside, rest = -facts[INSIDE_ONE, root], -facts[REST_ONE, root]
-        cost, hope = start + inside + rest, -np.inf
-        if simple:
-            hope = start + min(inside, cheapest * weights[0] - facts[INSIDE_TWO, root])
-            hope += min(rest, cheapest * weights[1] - facts[REST_TWO, root])
-        if hope < min(best, cost):
-            second = _second_splits(pairs, runs, decisions, count, root, weights)
-            hope = cost = start + min(inside, second[0]) + min(rest, second[1])
-        bound = min(bound, hope)
-        if beats(max(cost, 0.0), best):
-            best, choice = max(cost, 0.0), active[root]
+                pairs.covered[root // LANES] = False
+            bound = min(bound, hope)
+            if beats(max(cost, 0.0), best):
+                best, choice = max(cost, 0.0), active[root]
+        for place in range(0 if repriced else begin, len(active) if repriced else end):
+            facts[PRICE_NEXT, place] = facts[PRICE, place]
     return (best if choice != NOTHING else max(bound, limit)), choice

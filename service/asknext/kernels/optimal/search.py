@@ -23,12 +23,13 @@ from asknext.kernels.optimal.node import (
     Rules,
     Work,
     appraise,
-    least_loss,
+    loss_bound,
     most_promising,
     run_of,
     survey,
     tighten,
 )
+from asknext.kernels.optimal.packing import pack
 from asknext.kernels.optimal.pairs import best_of_two
 from asknext.kernels.sample import Draft, Sample, add_split, has_room
 
@@ -76,8 +77,8 @@ def _enables(rules: Rules, known: Flags, feature: int) -> bool:
 
 @inlined
 def _is_plain(rules: Rules, work: Work) -> bool:
-    """Whether a question's price is the same for all rows, and nothing need be asked first."""
-    plain = len(rules.tariff.surcharges) == 0
+    """Whether `best_of_two` may be used."""
+    plain = rules.by_pairs
     for feature in rules.enablers:
         plain = plain and not _enables(rules, work.known, feature)
     return plain
@@ -204,9 +205,11 @@ def _try_asking(rules: Rules, work: Work, node: Node, feature: int, best: Best) 
 def _branch(rules: Rules, work: Work, node: Node, risk: float, limit: float) -> Best:
     best, level = Best(min(risk, limit), BOUND, np.inf), node.level
     if node.depth == 2 and not node.gapped and _is_plain(rules, work):
+        active = work.active[level, : node.splits]
+        runs = pack(work.pairs.packed, rules.columns, work.sets, level, active)
         cost, column = best_of_two(
-            work.pairs, rules.columns, work.sets, rules.tariff, rules.losses, work.known,
-            rules.reprices, level, work.active[level, : node.splits], work.mass[level], best.cost,
+            work.pairs, runs, rules.columns, rules.tariff, rules.losses, work.known,
+            rules.reprices, active, work.mass[level], best.cost,
         )  # fmt: skip
         return _offer(best, cost, BOUND if column == NOTHING else column)
     appraise(rules, work, node)
@@ -232,10 +235,13 @@ def solve(rules: Rules, work: Work, level: int, depth: int, limit: float) -> tup
     mass, memo = work.mass[level], work.memo
     weigh(rules.columns, work.sets, level, NOTHING, mass)
     risk = least_risk(rules.losses, mass)
-    if depth == 0 or risk <= least_loss(rules, work.savings, mass, UNLIMITED):
+    if depth == 0 or risk <= loss_bound(rules, work.savings, mass, UNLIMITED):
         return risk, NOTHING
     if is_raised(work.stop):
         return np.inf, BOUND
+    if level + 2 > len(work.mass):
+        work.too_deep[0] = True
+        return risk, NOTHING
     node = survey(rules, work, level, depth)
     if node.splits == 0:
         return risk, NOTHING

@@ -76,6 +76,19 @@ def bin_rows(problem: Problem, rows: Rows, intervals: int) -> Sample:
     return make_sample(problem, cuts, rows.values, rows.masses(len(problem.classes)))
 
 
+def thinned(sample: Sample, count: int, rng: np.random.Generator) -> Sample:
+    """About so many rows that stand for a sample, in which rare classes keep more of theirs."""
+    if len(sample.mass) <= count:
+        return sample
+    importance = sample.mass @ np.maximum(sample.mass.sum(axis=0), 1e-300) ** -0.5
+    chance = np.minimum(importance * count / importance.sum(), 1)
+    kept = np.flatnonzero(rng.random(len(chance)) < chance)
+    mass = sample.mass[kept] / chance[kept, None]
+    # A row that stands for many is still one row's evidence.
+    mass *= min(1, len(kept) / mass.sum())
+    return sample._replace(bins=np.ascontiguousarray(sample.bins[:, kept]), mass=mass)
+
+
 def widest(sample: Sample) -> int:
     """The most bins that a feature has, with the one for gaps."""
     return int(np.diff(sample.first_bin).max())

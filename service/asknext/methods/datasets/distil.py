@@ -9,63 +9,79 @@ import numpy as np
 from asknext.core.effort import Effort
 from asknext.core.problem import Problem
 from asknext.core.rows import Rows
-from asknext.kernels.grow import Style
-from asknext.kernels.jit import Floats
 from asknext.kernels.sample import Sample
-from asknext.methods.datasets.binning import choose_cuts, make_sample
-from asknext.methods.datasets.greedy import grow_tree, priced_style
+from asknext.methods.datasets.binning import choose_cuts, make_sample, thinned
+from asknext.methods.datasets.greedy import Grown, grow_tree, priced_style
 from asknext.methods.datasets.teacher import Teacher
 from asknext.methods.method import Fit
 from asknext.methods.options import Options
 
 INTERVALS = 33
-_INVENTED_ROWS = 5_000
-_TEACHER_WORTH = 2_000  # in real rows
-_TAUGHT_UP_TO = 20_000  # rows; more need no teacher
-_TAUGHT_CELLS = 2_000_000
-_CUT_ROWS = 50_000
+_INVENTED_ROWS = 8_000
+_TEACHER_WORTH = 3_000  # in real rows
+# With more rows than this a teacher adds little, and with more cells it takes too long.
+_TAUGHT_ROWS, _TAUGHT_CELLS = 15_000, 2_000_000
+_CUT_ROWS, _TRIAL_ROWS = 50_000, 25_000
 _MOST_MASS_CELLS = 50_000_000
-_PRICE_POWERS = (0.4, 1.0, 0.15)
-_ERRORS_PER_SPLIT = 0.3
+_PRICE_POWERS = (0.5, 0.2, 1.0, 0.0)
+_RIVALS, _RIVAL_DEPTH, _RIVAL_CELLS = 4, 3, 2_000_000
 
 
-def typical_error(problem: Problem, priors: Floats) -> float:
-    """What a wrong class costs more than the best decision, on average."""
-    classes = len(problem.classes)
-    regret = problem.loss[:, :classes] - problem.loss.min(axis=1, keepdims=True)
-    return float(priors @ regret.sum(axis=1)) / (classes - 1)
+def split_penalty(problem: Problem, sample: Sample) -> float:
+    """What a split must save to be kept.
 
-
-def styles(problem: Problem, sample: Sample) -> list[Style]:
+    A tenth of an error will do on a teacher's rows. Real rows are noisier, so it rises with their
+    share. The last term keeps the tree of a large table small enough to read.
+    """
     masses = sample.mass.sum(axis=0)
-    penalty = _ERRORS_PER_SPLIT * typical_error(problem, masses / masses.sum())
-    return [priced_style(problem, power, penalty, 0.0) for power in _PRICE_POWERS]
+    rows = masses.sum()
+    real_share = rows / (rows + _TEACHER_WORTH) if len(sample.mass) > 1.01 * rows else 1.0
+    errors = 0.12 + 1.5 * real_share**2 + 1e-4 * rows
+    return float(errors * (masses @ problem.regrets) / rows)
 
 
 def _taught_sample(problem: Problem, rows: Rows, rng: np.random.Generator) -> Sample:
     cuts, _ = choose_cuts(problem, rows.at_most(_CUT_ROWS, rng), INTERVALS)
     values, masses = rows.values, rows.masses(len(problem.classes))
-    if (
-        len(rows) <= _TAUGHT_UP_TO
-        and len(rows) * sum(problem.loss.shape[:1] + values.shape[1:]) <= _TAUGHT_CELLS
-    ):
-        invented, chances = Teacher(problem, rows, cuts, rng).invent(_INVENTED_ROWS, rng)
+    if len(rows) <= _TAUGHT_ROWS and values.size + masses.size <= _TAUGHT_CELLS:
+        invented, shares = Teacher(problem, rows, cuts, rng).invent(_INVENTED_ROWS, rng)
         real_share = len(rows) / (len(rows) + _TEACHER_WORTH)
         values = np.vstack([values, invented])
-        masses = np.vstack(
-            [real_share * masses, (1 - real_share) * len(rows) / _INVENTED_ROWS * chances]
-        )
+        masses = np.vstack([real_share * masses, (1 - real_share) * len(rows) * shares])
     return make_sample(problem, cuts, values, masses)
+
+
+def _cheapest(grown: list[Grown]) -> int:
+    """The earliest among equals, so that rounding does not decide."""
+    costs = np.array([candidate.cost for candidate in grown])
+    return int(np.argmax(costs <= costs.min() * (1 + 1e-9)))
 
 
 def distil(problem: Problem, rows: Rows, options: Options, effort: Effort) -> Fit:
     rng = np.random.default_rng(options.seed)
-    sample = _taught_sample(
-        problem, rows.at_most(_MOST_MASS_CELLS // len(problem.classes), rng), rng
+    rows = rows.at_most(_MOST_MASS_CELLS // len(problem.classes), rng)
+    sample = _taught_sample(problem, rows, rng)
+    return Fit(grow_student(problem, sample, effort, rng).tree, sample=sample)
+
+
+def grow_student(
+    problem: Problem, sample: Sample, effort: Effort, rng: np.random.Generator
+) -> Grown:
+    """How much prices should count is tried out. The winning style is then grown with more care."""
+    trial = thinned(sample, _TRIAL_ROWS, rng)
+    styles = [
+        priced_style(problem, power, split_penalty(problem, trial)) for power in _PRICE_POWERS
+    ]
+    # The first ignores the time limit, so that there is always a tree.
+    tried = effort.map(
+        lambda style: grow_tree(
+            problem, trial, style, stop=None if style is styles[0] else effort.stop
+        ),
+        styles,
     )
-    grown = effort.map(
-        lambda style: grow_tree(problem, sample, style, stop=effort.stop), styles(problem, sample)
-    )
-    cheapest = min(candidate.cost for candidate in grown)
-    best = next(candidate for candidate in grown if candidate.cost <= cheapest * (1 + 1e-9))
-    return Fit(best.tree, sample=sample)
+    winner = _cheapest(tried)
+    style = styles[winner]._replace(split_penalty=split_penalty(problem, sample))
+    if sample.bins.size * len(problem.classes) <= _RIVAL_CELLS:
+        style = style._replace(rivals=_RIVALS, rival_depth=_RIVAL_DEPTH)
+    grown = grow_tree(problem, sample, style, stop=effort.stop)
+    return tried[winner] if effort.spent else grown

@@ -12,6 +12,8 @@ from asknext.kernels.jit import FloatTable
 from asknext.kernels.sample import Sample
 from asknext.methods.datasets.greedy import MAX_DEPTH, grow_tree
 
+_LARGEST_BAG = 3_000
+
 
 @dataclass(frozen=True)
 class Forest:
@@ -31,10 +33,11 @@ class Forest:
         """Each node tries `tried` features, drawn at random."""
         # Free tests, and a loss that is zero only in a pure node, so that trees grow in full.
         free = replace(problem.free_of_charge(), loss=1 - np.eye(len(problem.classes)))
-        style = Style(1.0, 0.0, -1.0, 0.0, MAX_DEPTH, tried)
+        style = Style(1.0, 0.0, -1.0, MAX_DEPTH, tried)
         trees, votes = [], np.tile(1e-6 * rows.priors(len(problem.classes)), (len(rows), 1))
+        drawn = min(len(rows), _LARGEST_BAG)
         for _ in range(count):
-            times = np.bincount(rng.integers(len(rows), size=len(rows)), minlength=len(rows))
+            times = np.bincount(rng.integers(len(rows), size=drawn), minlength=len(rows))
             bag = sample._replace(mass=sample.mass * times[:, None])
             trees.append(grow_tree(free, bag, style, draws=rng.random(1021)).tree)
             votes[times == 0] += _votes(trees[-1], rows.values[times == 0])

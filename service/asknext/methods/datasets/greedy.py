@@ -11,7 +11,7 @@ from asknext.kernels.jit import Flags, Floats
 from asknext.kernels.sample import Sample, new_draft
 from asknext.methods.datasets.binning import widest
 
-MAX_DEPTH = 200
+MAX_DEPTH = 1000
 _MOST_NODE_CELLS = 20_000_000
 
 
@@ -20,11 +20,11 @@ class Grown(NamedTuple):
     tree: Tree
 
 
-def priced_style(problem: Problem, power: float, penalty: float, least_weight: float) -> Style:
+def priced_style(problem: Problem, power: float, penalty: float) -> Style:
     """A style that gives the same tree when every price and loss is scaled alike."""
     prices = problem.full_prices(problem.no_features(), problem.no_features())
     floor = float(np.median(prices[prices > 0])) / 5 if prices.any() else 1.0
-    return Style(floor, power, penalty, least_weight, MAX_DEPTH, len(prices))
+    return Style(floor, power, penalty, MAX_DEPTH, len(prices))
 
 
 def grow_tree(
@@ -45,11 +45,14 @@ def grow_tree(
         sample=sample,
         tariff=problem.tariff,
         losses=problem.losses,
+        emphasis=problem.emphasis,
         draft=new_draft(min(3 * len(rows) + features, _MOST_NODE_CELLS // classes), classes),
         known=problem.no_features() if known is None else known.copy(),
         barred=problem.no_features() if barred is None else barred,
         candidates=np.arange(features),
         draws=np.zeros(1) if draws is None else draws,
+        scores=np.empty((style.rival_depth + 1, features)),
+        cuts=np.empty((style.rival_depth + 1, features), dtype=np.int64),
         spare=np.empty_like(rows),
         counts=np.empty((widest(sample), classes)),
         sides=np.empty((3, classes)),

@@ -2,6 +2,7 @@
 
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -12,11 +13,12 @@ from asknext.kernels.optimal.node import UNLIMITED, Rules
 from asknext.kernels.sample import Sample
 from asknext.methods.datasets.binning import choose_cuts, make_sample
 from asknext.methods.datasets.greedy import MAX_DEPTH, Grown, grow_tree, priced_style
-from asknext.methods.datasets.solver import Solver, make_rules
+from asknext.methods.datasets.solver import STACK_BYTES, Solver, make_rules
 from asknext.methods.method import Fit
 
 # Most proofs end sooner, and then never pay for a second search.
-_HEAD_START_SECONDS = 0.05
+_HEAD_START = 0.02  # of the time allowed
+_stack_size_lock = threading.Lock()
 
 
 def optimal_tree(
@@ -31,54 +33,64 @@ def optimal_tree(
             f"Cut into at most {intervals} intervals: {', '.join(coarse)}. "
             "A lower bound or a proof holds for those cut points.",
         )
-    depth = UNLIMITED if max_depth is None else max_depth
     rules = make_rules(problem, rows, sample, effort.memory // 2)
-    prover = Solver(problem, sample, rules, depth, effort.memory // 4, effort.stop)
-    proven = threading.Event()
-    with effort.share(1) as backing, ThreadPoolExecutor(1) as pool:
-        fallback = pool.submit(_fall_back, problem, sample, rules, depth, backing, proven)
-        optimum = prover.best_tree()
-        if optimum is not None:
-            proven.set()
+    search = _Search(problem, sample, rules, UNLIMITED if max_depth is None else max_depth)
+    with effort.share(1) as backing, ThreadPoolExecutor(2) as pool:
+        # The size is a setting of the whole process, which applies when a thread starts.
+        with _stack_size_lock:
+            usual = threading.stack_size(STACK_BYTES)
+            fallback = pool.submit(search.fall_back, backing)
+            proof = pool.submit(search.prove, effort)
+            threading.stack_size(usual)
+        if proof.exception() or proof.result():
+            search.over.set()
             backing.call_off()
-            cost = optimum.cost / len(rows)
-            return Fit(optimum.tree, cost, cost, proven=True, notes=notes)
-        found = fallback.result()
-    assert found is not None
-    best, bound = found
-    return Fit(best.tree, best.cost / len(rows), bound / len(rows), notes=notes)
+        optimum = proof.result()
+        best, bound = (optimum, optimum.cost) if optimum else fallback.result()
+    assert best is not None
+    cost, bound = best.cost / len(rows), bound / len(rows)
+    return Fit(best.tree, cost, bound, proven=optimum is not None, notes=notes, sample=sample)
 
 
-def _fall_back(
-    problem: Problem,
-    sample: Sample,
-    rules: Rules,
-    depth: int,
-    effort: Effort,
-    proven: threading.Event,
-) -> tuple[Grown, float] | None:
-    """A greedy tree, then ever wider searches, each followed by a try at a higher lower bound."""
-    if proven.wait(min(_HEAD_START_SECONDS, max(effort.seconds_left, 0) / 4)):
-        return None
-    style = priced_style(problem, 0.5, 0.0, 0.0)._replace(max_depth=min(depth, MAX_DEPTH))
-    best = grow_tree(problem, sample, style, stop=effort.stop)
-    rows, bound = len(sample.mass), float(sample.mass.sum(axis=0) @ rules.least_loss)
-    effort.improved(best.cost / rows, bound / rows)
-    with effort.share(0.7) as widening:
-        solver, breadth = (
-            Solver(problem, sample, rules, depth, effort.memory // 8, widening.stop),
-            1,
+@dataclass(frozen=True)
+class _Search:
+    problem: Problem
+    sample: Sample
+    rules: Rules
+    depth: int
+    over: threading.Event = field(default_factory=threading.Event)
+
+    def _solver(self, effort: Effort) -> Solver:
+        return Solver(
+            self.problem, self.sample, self.rules, self.depth, effort.memory // 5, effort.stop
         )
-        while breadth < len(problem.features) and (found := solver.best_tree(breadth)):
-            best, breadth = (
-                min(best, found, key=lambda grown: grown.cost),
-                breadth + 1 + breadth // 3,
-            )
-            effort.improved(best.cost / rows, bound / rows)
-    solver = Solver(problem, sample, rules, depth, effort.memory // 8, effort.stop)
-    while bound < best.cost and (higher := solver.bound(bound + best.cost / 20)) < np.inf:
-        if higher <= bound:
-            break
-        bound = min(higher, best.cost)
+
+    def prove(self, effort: Effort) -> Grown | None:
+        solver = self._solver(effort)
+        optimum = solver.best_tree()
+        return optimum if solver.reached_every_depth else None
+
+    def fall_back(self, effort: Effort) -> tuple[Grown | None, float]:
+        """A greedy tree, then ever wider searches, then ever higher lower bounds."""
+        if self.over.wait(np.clip(_HEAD_START * effort.seconds_left, 0, 0.5)):
+            return None, 0.0
+        style = priced_style(self.problem, 0.5, 0.0)._replace(max_depth=min(self.depth, MAX_DEPTH))
+        best = grow_tree(self.problem, self.sample, style, stop=effort.stop)
+        rows = len(self.sample.mass)
+        bound = float(self.sample.mass.sum(axis=0) @ self.rules.least_loss)
         effort.improved(best.cost / rows, bound / rows)
-    return best, bound
+        with effort.share(0.7) as widening:
+            solver, breadth = self._solver(widening), 1
+            while breadth < len(self.problem.features) and (found := solver.best_tree(breadth)):
+                best = found if found.cost < best.cost else best
+                breadth += 1 + breadth // 3
+                effort.improved(best.cost / rows, bound / rows)
+        del solver
+        solver = self._solver(effort)
+        while bound < best.cost:
+            higher = solver.bound(bound + best.cost / 20)
+            if not (bound < higher < np.inf and solver.reached_every_depth):
+                break
+            bound = min(higher, best.cost)
+            effort.improved(best.cost / rows, bound / rows)
+        return best, bound

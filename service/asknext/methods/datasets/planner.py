@@ -11,24 +11,11 @@ from asknext.kernels.costs import NOTHING
 from asknext.kernels.jit import Floats
 from asknext.kernels.sample import Sample
 from asknext.kernels.walk import descend
-from asknext.methods.datasets.distil import styles
-from asknext.methods.datasets.greedy import grow_tree
+from asknext.methods.datasets.distil import split_penalty
+from asknext.methods.datasets.greedy import grow_tree, priced_style
 
 PLANNING_ROWS = 6_000
-
-
-def thinned(sample: Sample, rng: np.random.Generator) -> Sample:
-    """At most about PLANNING_ROWS rows that stand for a sample. Rare classes keep their rows."""
-    if len(sample.mass) <= PLANNING_ROWS:
-        return sample
-    class_mass = sample.mass.sum(axis=0)
-    importance = sample.mass @ (1 / np.sqrt(np.maximum(class_mass, 1e-300)))
-    chance = np.minimum(importance * PLANNING_ROWS / importance.sum(), 1)
-    kept = np.flatnonzero(rng.random(len(chance)) < chance)
-    mass = sample.mass[kept] / chance[kept, None]
-    # A row that stands for many is still one row's evidence.
-    mass *= min(1, len(kept) / mass.sum())
-    return sample._replace(bins=np.ascontiguousarray(sample.bins[:, kept]), mass=mass)
+_PRICE_POWER = 0.4
 
 
 class SamplePlanner:
@@ -80,7 +67,7 @@ class SamplePlanner:
         return grow_tree(
             problem,
             sample,
-            styles(problem, sample)[0],
+            priced_style(problem, _PRICE_POWER, split_penalty(problem, sample)),
             known=np.frombuffer(known, dtype=np.bool_),
             barred=np.frombuffer(barred, dtype=np.bool_).copy(),
             budget=budget,

@@ -6,19 +6,21 @@ import numpy as np
 
 from asknext.core.problem import Problem
 from asknext.core.rows import Rows
-from asknext.core.tree import Tree
+from asknext.core.tree import Tree, ranks
 from asknext.errors import TooLarge
 from asknext.kernels import memo
 from asknext.kernels.costs import Tariff, offsets, reprices
 from asknext.kernels.jit import Flags, Ints
 from asknext.kernels.lanes import LANES
-from asknext.kernels.optimal import bitsets, node, pairs, search
+from asknext.kernels.optimal import bitsets, node, packing, pairs, search
 from asknext.kernels.optimal.node import UNLIMITED
 from asknext.kernels.sample import Sample, new_draft
 from asknext.methods.datasets.greedy import Grown
 
 # Prices are often written to five or six digits, which leaves equal savings this far apart.
 _SAME_SAVING = 1e-5
+# The search recurses once for each level, on a thread with a stack of this size.
+MOST_LEVELS, STACK_BYTES = 2_200, 64 * 2**20
 
 
 def _enablers(tariff: Tariff, has_gaps: bool) -> tuple[Ints, Flags]:
@@ -43,15 +45,19 @@ def _enablers(tariff: Tariff, has_gaps: bool) -> tuple[Ints, Flags]:
     return np.flatnonzero(always | sometimes), always
 
 
-def _columns(problem: Problem, rows: Rows, sample: Sample, memory: int) -> bitsets.Columns:
+def _columns(
+    problem: Problem, rows: Rows, sample: Sample, own_measured: Flags, memory: int
+) -> bitsets.Columns:
+    """Features outside `own_measured` have no gaps, and share one `measured` column."""
     bins = np.diff(sample.first_bin) - 1
     has_outcome_costs = np.diff(problem.tariff.first_surcharge) > 0
     splits = np.where(has_outcome_costs | (~problem.numeric & (bins > 2)), bins, bins - 1)
     first, features = offsets(splits), np.arange(len(bins))
-    feature = np.concatenate([np.repeat(features, splits), features])
-    cut = np.concatenate(
-        [np.arange(first[-1]) - np.repeat(first[:-1], splits), np.full(len(bins), -1)]
+    owners, owner_of = np.unique(
+        np.where(own_measured, features, own_measured.argmin()), return_inverse=True
     )
+    feature = np.concatenate([np.repeat(features, splits), owners])
+    cut = np.concatenate([ranks(splits), np.full(len(owners), -1)])
 
     weights = sample.mass[np.arange(len(rows)), rows.labels]
     # Alike rows side by side leave more words empty once the search has split them.
@@ -65,7 +71,7 @@ def _columns(problem: Problem, rows: Rows, sample: Sample, memory: int) -> bitse
     starts = np.flatnonzero(place_in_run % 64 == 0)
 
     width = -(-len(feature) // LANES) * LANES
-    if 8 * 4 * len(starts) * width > memory:
+    if 8 * 6 * len(starts) * width > memory:
         raise TooLarge(
             f"`exact` would need more memory than a build may use for {len(rows):,} rows and "
             f"{len(feature):,} possible splits. Lower `intervals`, or use the method `auto`."
@@ -82,7 +88,7 @@ def _columns(problem: Problem, rows: Rows, sample: Sample, memory: int) -> bitse
         feature,
         cut,
         first,
-        first[-1] + features,
+        first[-1] + owner_of,
     )
     bitsets.set_bits(
         sample, columns, order, np.append(starts, len(rows)), np.empty(bins.max() + 1, np.int64)
@@ -91,10 +97,11 @@ def _columns(problem: Problem, rows: Rows, sample: Sample, memory: int) -> bitse
 
 
 def make_rules(problem: Problem, rows: Rows, sample: Sample, memory: int) -> node.Rules:
-    has_gaps = bool((sample.bins.max(axis=1) == np.diff(sample.first_bin) - 1).any())
-    enablers, always_enables = _enablers(problem.tariff, has_gaps)
+    has_gaps = sample.bins.max(axis=1) == np.diff(sample.first_bin) - 1
+    enablers, always_enables = _enablers(problem.tariff, has_gaps.any())
+    own_measured = has_gaps | np.isin(np.arange(len(has_gaps)), enablers)
     return node.Rules(
-        columns=_columns(problem, rows, sample, memory),
+        columns=_columns(problem, rows, sample, own_measured, memory),
         tariff=problem.tariff,
         losses=problem.losses,
         ordered=problem.numeric,
@@ -102,7 +109,33 @@ def make_rules(problem: Problem, rows: Rows, sample: Sample, memory: int) -> nod
         enablers=enablers,
         always_enables=always_enables,
         least_loss=problem.loss.min(axis=1),
+        by_pairs=not (len(problem.tariff.surcharges) or problem.has_vast_losses),
         breadth=UNLIMITED,
+    )
+
+
+def _pairs(problem: Problem, columns: bitsets.Columns) -> pairs.Pairs:
+    (words, width), (classes, decisions) = columns.bits.shape, problem.loss.shape
+    terms = int(np.bincount(columns.label, minlength=classes)[problem.losses.classes.items].sum())
+    packed = packing.Packed(
+        bits=np.zeros((words, width), np.int64),
+        run_end=np.empty(words, np.int64),
+        run_label=np.empty(words, np.int64),
+        run_weight=np.empty(words),
+        wide=np.empty((words + 1, width), np.int64),
+        movers=np.empty(packing.ROUNDS, np.int64),
+    )
+    return pairs.Pairs(
+        packed=packed,
+        facts=np.zeros((pairs.FACTS, width + LANES)),
+        savings=np.empty((decisions, width)),
+        whole=np.empty(decisions + 1),
+        term_end=np.empty(decisions, np.int64),
+        term_run=np.empty(terms, np.int64),
+        coefficient=np.empty(terms),
+        first_run=np.empty(classes, np.int64),
+        both=np.empty((words, LANES)),
+        covered=np.empty(width // LANES + 1, np.bool_),
     )
 
 
@@ -121,18 +154,17 @@ class Solver:
         self._problem, self._sample, self._rules, self._depth = problem, sample, rules, depth
         columns, (classes, decisions) = rules.columns, problem.loss.shape
         words, width = columns.bits.shape
-        longest_path = min(depth, len(sample.mass), int(columns.first[-1]))
-        levels = longest_path + len(rules.enablers) + 2
+        longest_path = min(depth, len(sample.mass), int(columns.first[-1])) + len(rules.enablers)
+        levels = min(longest_path + 2, MOST_LEVELS, max(memory // (64 * (width + words)), 4))
         sets = bitsets.RowSets(np.empty(levels, np.int64), *np.empty((2, levels, words), np.int64))
         sets.size[0], sets.words[0], sets.bits[0] = words, np.arange(words), columns.rows
         key_length = (
             1 + math.ceil(len(columns.feature) / 32) + math.ceil(len(problem.features) / 64)
         )
-        terms = len(problem.losses.saving)
         self._work = node.Work(
             sets=sets,
             known=problem.no_features(),
-            memo=memo.new_memo(key_length, memory),
+            memo=memo.new_memo(key_length, memory // 2),
             mass=np.empty((levels, classes)),
             key=np.empty((levels, key_length), np.int64),
             active=np.empty((levels, width), np.int64),
@@ -143,19 +175,8 @@ class Solver:
             counts=np.empty((1, width), np.int64),
             side=np.empty((2, classes)),
             savings=np.empty(decisions),
-            pairs=pairs.Pairs(
-                bits=np.zeros((words, width), np.int64),
-                facts=np.zeros((pairs.FACTS, width + LANES)),
-                savings=np.empty((decisions, width)),
-                whole=np.empty(decisions + 1),
-                term_ends=np.empty(decisions, np.int64),
-                term_label=np.empty(terms, np.int64),
-                term_saving=np.empty(terms),
-                run_ends=np.empty(words, np.int64),
-                run_label=np.empty(words, np.int64),
-                run_weight=np.empty(words),
-                both=np.empty((classes, LANES)),
-            ),
+            pairs=_pairs(problem, columns),
+            too_deep=np.zeros(1, dtype=np.bool_),
             stop=stop,
         )
 
@@ -166,6 +187,10 @@ class Solver:
         draft = new_draft((2 + len(rules.enablers)) * len(sample.mass) + 2, sample.mass.shape[1])
         cost = search.write_tree(rules, self._work, sample, draft, 0, 0, self._depth)
         return None if cost == np.inf else Grown(cost, Tree.from_draft(self._problem, draft))
+
+    @property
+    def reached_every_depth(self) -> bool:
+        return not self._work.too_deep[0]
 
     def bound(self, limit: float) -> float:
         """The optimum if it is below the limit, else a lower bound. Infinite if it was stopped."""

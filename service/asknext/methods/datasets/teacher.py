@@ -7,12 +7,15 @@ from scipy.special import ndtri
 
 from asknext.core.problem import Problem
 from asknext.core.rows import Rows
-from asknext.kernels.jit import Floats, FloatTable
+from asknext.kernels.jit import Floats, FloatTable, Ints
 from asknext.methods.datasets.binning import make_sample
 from asknext.methods.datasets.forest import Forest
 from asknext.methods.datasets.logistic import fit_logistic, predict_logistic
 
 _FOLDS = 5
+_SWAPS = 0.2
+# Before the evidence. Trees reproduce the labels of the very rows that the made-up ones lie near.
+_PRIOR_TRUST = np.array([2.0, 1.0, 0.7])
 _MOST_TREES, _FEWEST_TREES, _TREE_CELLS = 64, 12, 1_000_000
 _MOST_DUMMIES = 32  # of one feature; rarer outcomes share the constant column
 
@@ -64,29 +67,48 @@ class Teacher:
         return np.asarray(chances)
 
     def invent(self, count: int, rng: np.random.Generator) -> tuple[FloatTable, FloatTable]:
-        """Values near the real rows, and the class probabilities of each."""
+        """Values near the real rows, and class masses for them that sum to one in all."""
         rows, spread = self._rows, min(1.2, math.sqrt(200 / len(self._rows)))
-        origin = rng.choice(len(rows), count, p=rows.weights / rows.weights.sum())
-        values, labels = rows.values[origin], rows.labels[origin]
-
-        by_class, sizes = np.argsort(rows.labels, kind="stable"), np.bincount(rows.labels)
-        row, feature = np.nonzero(rng.random(values.shape) < 0.2 * spread)
-        donors = by_class[(sizes.cumsum() - sizes)[labels[row]] + rng.integers(sizes[labels[row]])]
-        values[row, feature] = rows.values[donors, feature]
-
-        # Noise with the numbers' own correlations within a class.
-        scores = self._scores(rows.values)
-        for label in np.flatnonzero(sizes):
-            scores[rows.labels == label] -= scores[rows.labels == label].mean(axis=0)
-        root = np.linalg.cholesky(scores.T @ scores / len(rows) + 1e-6 * np.eye(scores.shape[1]))
-        noisy = self._scores(values) + spread * rng.standard_normal((count, len(root))) @ root.T
-        for column, (number, (distinct, normal)) in zip(noisy.T, self._ranks.items(), strict=True):
-            values[:, number] = np.interp(column, normal, distinct)
-
-        chances = self._predict(values)
+        # Rare classes are drawn more often than they occur, and weighed down to match.
+        rarity = np.bincount(rows.labels, rows.weights)[rows.labels] ** -0.5
+        origin = rng.choice(len(rows), count, p=rows.weights * rarity / (rows.weights @ rarity))
+        values, labels, weights = rows.values[origin], rows.labels[origin], 1 / rarity[origin]
+        self._swap_cells(values, labels, _SWAPS * spread, rng)
+        self._add_noise(values, labels, spread, rng)
+        masses = self._predict(values) * (weights / weights.sum())[:, None]
         # As many gaps as the real rows have, but unrelated to the class.
         values[self._gaps[rng.integers(len(rows), size=count)]] = np.nan
-        return values, chances
+        return values, masses
+
+    def _swap_cells(
+        self, values: FloatTable, labels: Ints, share: float, rng: np.random.Generator
+    ) -> None:
+        """Replace a share of the cells by those of other rows of the same class."""
+        by_class, sizes = (
+            np.argsort(self._rows.labels, kind="stable"),
+            np.bincount(self._rows.labels),
+        )
+        row, feature = np.nonzero(rng.random(values.shape) < share)
+        donors = by_class[(sizes.cumsum() - sizes)[labels[row]] + rng.integers(sizes[labels[row]])]
+        values[row, feature] = self._rows.values[donors, feature]
+
+    def _add_noise(
+        self, values: FloatTable, labels: Ints, spread: float, rng: np.random.Generator
+    ) -> None:
+        """Blur the numbers, keeping their means, variances and correlations within each class."""
+        rows, scores = self._rows, self._scores(self._rows.values)
+        means = np.zeros((len(self._problem.classes), scores.shape[1]))
+        np.add.at(means, rows.labels, scores / np.bincount(rows.labels)[rows.labels, None])
+        scores -= means[rows.labels]
+        root = np.linalg.cholesky(scores.T @ scores / len(rows) + 1e-6 * np.eye(scores.shape[1]))
+        noise = spread * rng.standard_normal((len(values), len(root))) @ root.T
+        blurred = means[labels] + (self._scores(values) - means[labels] + noise) / math.hypot(
+            1, spread
+        )
+        for column, (number, (distinct, normal)) in zip(
+            blurred.T, self._ranks.items(), strict=True
+        ):
+            values[:, number] = np.interp(column, normal, distinct)
 
 
 def _fill_gaps(values: FloatTable, rng: np.random.Generator) -> FloatTable:
@@ -110,5 +132,5 @@ def _trust(predictions: list[FloatTable], rows: Rows) -> Floats:
     briers = (errors**2).sum(axis=2) * rows.weights / rows.weights.mean()
     gaps = briers - briers[briers.mean(axis=1).argmin()]
     distance = gaps.mean(axis=1) * math.sqrt(len(rows)) / (gaps.std(axis=1) + 1e-12)
-    weights = np.where(distance < 3, np.exp(-(distance**2) / 2), 0)
+    weights = np.where(distance < 3, _PRIOR_TRUST * np.exp(-(distance**2) / 2), 0)
     return np.asarray(weights / weights.sum())
