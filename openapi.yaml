@@ -2121,8 +2121,11 @@ components:
           description: 'Datasets only: a column of row weights.'
         min_recall:
           type: object
-          description: Not supported yet, and refused.
-          additionalProperties: {}
+          description: For some classes, the least share of their cases to decide rightly.
+          additionalProperties:
+            type: number
+            minimum: 0.0
+            maximum: 1.0
       required:
       - features
       - loss
@@ -2638,6 +2641,21 @@ components:
       - all_features
       - no_features
       additionalProperties: false
+    Savings:
+      type: object
+      properties:
+        no_features:
+          type: number
+          description: That baseline less `expected.total`.
+          example: 0.135
+        all_features:
+          type: number
+          description: That baseline less `expected.total`.
+          example: 0.103
+      required:
+      - all_features
+      - no_features
+      additionalProperties: false
     Size:
       type: object
       properties:
@@ -2667,12 +2685,6 @@ components:
     Report:
       type: object
       properties:
-        expected:
-          $ref: '#/components/schemas/Expected'
-        objective:
-          $ref: '#/components/schemas/Objective'
-        baselines:
-          $ref: '#/components/schemas/Baselines'
         recall:
           type: object
           description: The share of each class that is decided rightly. Null if it never occurs.
@@ -2682,27 +2694,46 @@ components:
             - 'null'
         asked:
           type: object
-          description: The share of cases that is asked each feature.
+          description: The share of cases asked each feature.
           additionalProperties:
             type: number
         tests_per_case:
           type: number
+        expected:
+          $ref: '#/components/schemas/Expected'
+        objective:
+          $ref: '#/components/schemas/Objective'
+        baselines:
+          $ref: '#/components/schemas/Baselines'
+        savings:
+          $ref: '#/components/schemas/Savings'
+        confusion:
+          type:
+          - object
+          - 'null'
+          description: Shares of all cases, by actual class and then decision. Null past 12,000 cells.
+          additionalProperties:
+            type: object
+            additionalProperties:
+              type: number
         size:
           $ref: '#/components/schemas/Size'
         seconds:
           $ref: '#/components/schemas/Seconds'
         notes:
           type: array
-          description: What limits this result.
+          description: What to know about this result.
           items:
             type: string
       required:
       - asked
       - baselines
+      - confusion
       - expected
       - notes
       - objective
       - recall
+      - savings
       - seconds
       - size
       - tests_per_case
@@ -3259,6 +3290,20 @@ components:
     Performance:
       type: object
       properties:
+        recall:
+          type: object
+          description: The share of each class that is decided rightly. Null if it never occurs.
+          additionalProperties:
+            type:
+            - number
+            - 'null'
+        asked:
+          type: object
+          description: The share of cases asked each feature.
+          additionalProperties:
+            type: number
+        tests_per_case:
+          type: number
         total:
           type: number
           description: The mean over the rows, by their weights.
@@ -3302,20 +3347,6 @@ components:
             type: object
             additionalProperties:
               type: integer
-        recall:
-          type: object
-          description: The share of each class that is decided rightly. Null if it never occurs.
-          additionalProperties:
-            type:
-            - number
-            - 'null'
-        asked:
-          type: object
-          description: The share of rows asked each feature.
-          additionalProperties:
-            type: number
-        tests_per_case:
-          type: number
       required:
       - asked
       - confusion
@@ -3378,6 +3409,20 @@ components:
     EvaluationResult:
       type: object
       properties:
+        recall:
+          type: object
+          description: The share of each class that is decided rightly. Null if it never occurs.
+          additionalProperties:
+            type:
+            - number
+            - 'null'
+        asked:
+          type: object
+          description: The share of cases asked each feature.
+          additionalProperties:
+            type: number
+        tests_per_case:
+          type: number
         total:
           type: number
           description: The mean over the rows, by their weights.
@@ -3421,20 +3466,6 @@ components:
             type: object
             additionalProperties:
               type: integer
-        recall:
-          type: object
-          description: The share of each class that is decided rightly. Null if it never occurs.
-          additionalProperties:
-            type:
-            - number
-            - 'null'
-        asked:
-          type: object
-          description: The share of rows asked each feature.
-          additionalProperties:
-            type: number
-        tests_per_case:
-          type: number
         rows:
           type: integer
         against:

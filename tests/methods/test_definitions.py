@@ -5,32 +5,11 @@ import random
 import pytest
 
 from tests.building import build
-from tests.oracles.costs import outcome_cost
+from tests.methods.served import served_cost
 from tests.oracles.definition import Definition
 from tests.oracles.generate import random_definition
 from tests.problems import CATEGORICAL, EXPECTED, example
 from tests.seeds import seeds
-
-
-def served_cost(version, oracle, answers=None, budget=None, **fields):
-    """The cost of following classify from some answers, summed over all outcomes."""
-    answers = answers or {}
-    reply = version.classify(answers, **fields, **({} if budget is None else {"budget": budget}))
-    posterior = oracle.posterior(answers)
-    assert reply["probabilities"] == pytest.approx(posterior)
-    if reply["status"] == "decided":
-        return sum(p * oracle.losses[reply["decision"]][label] for label, p in posterior.items())
-    feature, cost = oracle.features[reply["ask"]["feature"]], 0
-    assert feature["name"] not in [*answers, *fields.get("unavailable", ())]
-    assert set(feature.get("requires", ())) <= set(answers)
-    for outcome in feature["outcomes"]:
-        more = answers | {feature["name"]: outcome}
-        bill = reply["ask"]["cost"] + outcome_cost(feature, outcome)
-        assert budget is None or bill <= budget + 1e-9
-        if chance := oracle.probability(more) / oracle.probability(answers):
-            left = None if budget is None else max(budget - bill, 0)
-            cost += chance * (bill + served_cost(version, oracle, more, left, **fields))
-    return cost
 
 
 @pytest.mark.parametrize("name", CATEGORICAL)

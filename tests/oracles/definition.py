@@ -58,6 +58,36 @@ class Definition:
 
         return follow(_state(answers)) / self.probability(answers)
 
+    def optimum_with_floor(self, label, floor):
+        """The least cost of a policy that decides `label` for that share of its cases."""
+
+        def undominated(pairs):
+            kept = []
+            for cost, found in sorted(pairs):
+                if not kept or found > kept[-1][1]:
+                    kept.append((cost, found))
+            return kept
+
+        @cache
+        def choices(state):
+            """Pairs of a cost, and the probability of finding the class."""
+            here = self._masses(state)[label]
+            pairs = [(risk, here * (d == label)) for d, risk in self._risks(state).items()]
+            for name in self._open(state):
+                sums = [(0, 0)]
+                for child, bill in self._bills(state, name).items():
+                    paid = bill * self._mass(child)
+                    sums = undominated(
+                        (c + paid + more, f + also)
+                        for c, f in sums
+                        for more, also in choices(child)
+                    )
+                pairs += sums
+            return undominated(pairs)
+
+        needed = floor * self.priors[label] - TOLERANCE
+        return min(cost for cost, found in choices(frozenset()) if found >= needed)
+
     def fixed_order(self):
         """The cost of the best single order of features, stopping optimally along it."""
 

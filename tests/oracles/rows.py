@@ -18,7 +18,7 @@ def optimum(problem, rows, max_depth=None):
     labels = [row[problem["target"]] for row in rows]
     classes = [item["name"] for item in problem.get("classes", [])] or sorted(set(labels))
     losses = loss_table(problem, classes)
-    weights = _weights(problem, rows, labels)
+    weights = row_shares(problem, rows)
     cells = {feature["name"]: [_cell(feature, row) for row in rows] for feature in features}
 
     @cache
@@ -73,8 +73,8 @@ def _cell(feature, row):
     return feature.get("missing_outcome") if value is None else value
 
 
-def _weights(problem, rows, labels):
-    """Each row's share of the population."""
+def row_shares(problem, rows):
+    labels = [row[problem["target"]] for row in rows]
     weights = [row[problem["weight"]] if "weight" in problem else 1 for row in rows]
     priors = {item["name"]: item["prior"] for item in problem.get("classes", []) if "prior" in item}
     if priors:

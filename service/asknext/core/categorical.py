@@ -1,6 +1,7 @@
 """The likelihoods of categorical features, alone or linked by `parents`."""
 
 import math
+from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -83,19 +84,26 @@ class Network:
 
     def _marginal(self, wanted: tuple[int, ...], values: Floats) -> tuple[Floats, Floats]:
         """P(wanted | class, known values), and log P(known values | class)."""
-        factors = [_observe(factor, values) for factor in self.conditionals.values()]
-        log_scale = np.zeros(len(factors[0].table))
-        hidden = [f for f in self.features if np.isnan(values[f]) and f not in wanted]
+        # A feature with nothing known or wanted at or below it sums to one, and is left out.
+        relevant = [f for f in self.features if f in wanted or not np.isnan(values[f])]
+        for feature in relevant:
+            relevant += [f for f in self.conditionals[feature].features if f not in relevant]
+        factors = [_observe(self.conditionals[feature], values) for feature in relevant]
+        log_scale = np.zeros(len(self.conditionals[self.features[0]].table))
+        hidden = [f for f in relevant if np.isnan(values[f]) and f not in wanted]
+        neighbours: dict[int, set[int]] = defaultdict(set)
+        for factor in factors:
+            for feature in factor.features:
+                neighbours[feature].update(factor.features)
         while hidden:
-            neighbours: dict[int, set[int]] = {feature: set() for feature in hidden}
-            for factor in factors:
-                for feature in neighbours.keys() & factor.features:
-                    neighbours[feature].update(factor.features)
             feature = min(hidden, key=lambda candidate: len(neighbours[candidate]))
             hidden.remove(feature)
             touching = [factor for factor in factors if feature in factor.features]
             factors = [factor for factor in factors if feature not in factor.features]
-            factors.append(_multiply(touching, tuple(neighbours[feature] - {feature}), log_scale))
+            left = neighbours[feature] - {feature}
+            factors.append(_multiply(touching, tuple(left), log_scale))
+            for other in left:
+                neighbours[other] = neighbours[other] - {feature} | left
         return _multiply(factors, wanted, log_scale).table, log_scale
 
 

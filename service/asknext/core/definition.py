@@ -8,15 +8,12 @@ from typing import Protocol
 import numpy as np
 
 from asknext.core.categorical import log
+from asknext.core.cuts import even_cuts, telling_cuts
 from asknext.core.numeric import Correlated, Numeric
 from asknext.core.rows import Rows
 from asknext.kernels.costs import offsets, pack_lists
 from asknext.kernels.jit import Flags, Floats, FloatTable, Ints
 from asknext.kernels.lattices import Lattices
-from asknext.kernels.sample import informative_ends
-
-_FINE_CELLS = 2048
-_TAIL_LEVELS = np.array([0, 1e-7, 1e-6, 1e-5, 1e-4, 1e-3])
 
 
 class Block(Protocol):
@@ -77,32 +74,22 @@ class Definition:
                 values[feature] = value
         return [int(feature) for feature in np.flatnonzero(~np.isnan(values))]
 
-    def sample(self, count: int, rng: np.random.Generator) -> Rows:
-        labels = rng.choice(len(self.priors), count, p=self.priors)
+    def sample(self, count: int, emphasis: Floats, rng: np.random.Generator) -> Rows:
+        """Classes that are dear to miss are drawn more often, and weighed down to match."""
+        drawn = (self.priors + self.priors * emphasis / (self.priors @ emphasis)) / 2
+        labels = rng.choice(len(drawn), count, p=drawn)
         values = np.empty((count, len(self.block_of)), order="F")
         for block in self.blocks:
             block.sample(labels, rng, values)
-        return Rows(np.ascontiguousarray(values), labels, np.ones(count))
+        return Rows(np.ascontiguousarray(values), labels, self.priors[labels] / drawn[labels])
 
-    def cuts(self, feature: int, intervals: int) -> Floats:
+    def cuts(self, feature: int, intervals: int, emphasis: Floats) -> Floats:
         """Thresholds that make at most so many intervals of a numeric feature."""
         block = self.blocks[self.block_of[feature]]
-        alone = block.marginal(feature) if isinstance(block, Correlated) else block
-        assert isinstance(alone, Numeric)
-        classes = len(self.priors)
-        steps = np.linspace(0, 1, max(_FINE_CELLS // classes, 4))
-        levels = np.concatenate([_TAIL_LEVELS, 1 - _TAIL_LEVELS, steps])
-        fine = np.unique(alone.quantile(levels[:, None], np.arange(classes)))
-        fine = fine[np.abs(fine) < 1e300]
-        fine = fine[:: 1 + len(fine) // (2 * _FINE_CELLS)]
-        # Rare classes count for more than their priors, since missing them is often dear.
-        weights = (self.priors + 1 / classes) / 2
-        cells = alone.joint([feature], {feature: fine}, self.nothing_known()).T * weights
         if isinstance(block, Correlated):
-            # What it tells may lie in the correlation alone, so spread the cuts evenly.
-            even = np.searchsorted(cells.sum(axis=1).cumsum(), np.arange(1, intervals) / intervals)
-            return np.unique(fine[np.minimum(even, len(fine) - 1)])
-        return np.asarray(fine[informative_ends(cells, intervals)])
+            return even_cuts(block.marginal(feature), self.priors * emphasis, intervals)
+        assert isinstance(block, Numeric)
+        return telling_cuts(block, self.priors * emphasis, intervals)
 
     def lattices(self, wanted: Flags, cuts: Mapping[int, Floats], values: Floats) -> Lattices:
         """Tables over the wanted features, given known values of others."""

@@ -30,10 +30,17 @@ class Evaluation:
     asked: Floats  # of each feature
     ended: Floats  # at each node, by deciding or by leaving the tree
     standard_error: float | None  # of the total; None if it is exact
+    estimated_share: float = 0.0  # of rows that left the tree, for which others stand
 
     @property
     def total(self) -> float:
         return self.measurement + self.loss
+
+    @property
+    def recall(self) -> Floats:
+        """NaN for a class that never occurs."""
+        with np.errstate(invalid="ignore"):
+            return np.asarray(np.diagonal(self.confusion) / self.confusion.sum(axis=1))
 
 
 def evaluate_definition(
@@ -44,7 +51,9 @@ def evaluate_definition(
     if not (tree.hands_over or definition.has_correlations):
         return _sum_over_states(policy, definition, tree.nodes.feature < 0)
     count = min(_SIMULATED_CASES, _SIMULATED_CELLS // len(problem.features))
-    cases = definition.sample(int(count * np.clip(effort.seconds_left, 0.05, 1)), rng)
+    cases = definition.sample(
+        int(count * np.clip(effort.seconds_left, 0.05, 1)), problem.emphasis, rng
+    )
     if definition.has_correlations:
         return evaluate_rows(policy, cases, effort, rng)
     walks, hands_over = Walks(policy, cases.values), tree.nodes.feature == walk.PLAN
@@ -58,16 +67,18 @@ def evaluate_definition(
     finished = _finish_some(walks, effort, rng)
     later, probabilities = list(finished), np.array(list(finished.values()))
     bills, decisions = (walks.bills - paid_within)[later], walks.decisions[later]
-    weight = within.ended[hands_over].sum() / len(later)
+    handed_over, shares = within.ended[hands_over].sum(), np.zeros(len(cases))
+    shares[later] = cases.weights[later] / cases.weights[later].sum()
+    weights = handed_over * shares[later]
     # A case's final probabilities are the true ones, and vary far less than its class does.
     losses = (probabilities * problem.loss.T[decisions]).sum(axis=1)
-    np.add.at(within.confusion.T, decisions, weight * probabilities)
+    np.add.at(within.confusion.T, decisions, weights[:, None] * probabilities)
     return replace(
         within,
-        measurement=float(within.measurement + weight * bills.sum()),
-        loss=float(within.loss + weight * losses.sum()),
-        asked=within.asked + walks.count_later(np.full(len(cases), weight)),
-        standard_error=float(weight * np.std(bills + losses) * np.sqrt(len(losses))),
+        measurement=float(within.measurement + weights @ bills),
+        loss=float(within.loss + weights @ losses),
+        asked=within.asked + walks.count_later(handed_over * shares),
+        standard_error=float(handed_over * standard_error(bills + losses, shares[later])),
     )
 
 
@@ -132,7 +143,8 @@ def evaluate_walks(walks: Walks, rows: Rows) -> Evaluation:
     policy, loss_of = walks.policy, walks.policy.problem.loss
     weights, finished = rows.weights / rows.weights.sum(), list(walks.asked_later)
     ended = np.bincount(walks.at, weights, len(policy.tree)).astype(np.float64)
-    if len(finished) < np.count_nonzero(walks.leaves_tree):
+    unfinished = np.count_nonzero(walks.leaves_tree) - len(finished)
+    if unfinished:
         standing_in = weights[finished] * weights[walks.leaves_tree].sum() / weights[finished].sum()
         weights[walks.leaves_tree], weights[finished] = 0, standing_in
     losses = loss_of[rows.labels, walks.decisions]
@@ -144,6 +156,7 @@ def evaluate_walks(walks: Walks, rows: Rows) -> Evaluation:
         asked=_asked(policy, ended) + walks.count_later(weights),
         ended=ended,
         standard_error=standard_error(walks.bills + losses, weights),
+        estimated_share=unfinished / len(rows),
     )
 
 
@@ -172,6 +185,7 @@ def pool(parts: list[Evaluation], weights: Floats | Ints) -> Evaluation:
         parts[0],
         measurement=float(shares @ [part.measurement for part in parts]),
         loss=float(shares @ [part.loss for part in parts]),
+        estimated_share=float(shares @ [part.estimated_share for part in parts]),
         confusion=np.tensordot(shares, [part.confusion for part in parts], 1),
         asked=shares @ np.array([part.asked for part in parts]),
         standard_error=_pooled_error(shares, errors, np.array([part.total for part in parts])),

@@ -57,7 +57,11 @@ class Numeric:
         return np.where(self.uniform, flat, bell) - np.log(self.scale)
 
     def joint(self, wanted: Sequence[int], cuts: Mapping[int, Floats], values: Floats) -> Floats:
-        standard = self._standardise(cuts[self.features[0]]).T
+        return self.between(cuts[self.features[0]])
+
+    def between(self, cuts: Floats) -> FloatTable:
+        """Each interval's probability, as [class, interval]."""
+        standard = self._standardise(cuts).T
         flat = np.diff(np.clip(standard, 0, 1), prepend=0, append=1)
         return np.where(self.uniform[:, None], flat, _interval_chances(standard))
 

@@ -48,6 +48,7 @@ class Step(NamedTuple):
 @dataclass(frozen=True, eq=False)
 class Policy:
     problem: Problem
+    steering: Problem  # what it chooses by: the problem, with any losses raised to meet floors
     tree: Tree
     planner: Planner
 
@@ -57,7 +58,7 @@ class Policy:
 
     def step(self, evidence: Evidence, strict: bool = False) -> Step:
         """The next step. With `strict`, the tree is followed whatever else is known."""
-        problem = self.problem.with_costs(evidence.costs)
+        problem = self.steering.with_costs(evidence.costs)
         node = walk.descend(self.tree.nodes, 0, evidence.values)
         feature = int(self.tree.nodes.feature[node])
         if feature == walk.PLAN or not (strict or self._follows_tree(evidence, node)):
@@ -66,7 +67,11 @@ class Policy:
             return Step(feature, price, problem.decide(probabilities), probabilities, None)
         probabilities = self.planner.probabilities(evidence, self.tree, node)
         if feature < 0:
-            return Step(NOTHING, 0.0, int(self.tree.decision[node]), probabilities, node)
+            decision = int(self.tree.decision[node])
+            # A leaf decides for a whole interval. A number far out in it may rule that class out.
+            if not strict and decision < len(probabilities) and probabilities[decision] < 1e-9:
+                decision = problem.decide(probabilities)
+            return Step(NOTHING, 0.0, decision, probabilities, node)
         decision = problem.decide(probabilities)
         if strict and (
             evidence.unavailable[feature]
@@ -108,4 +113,4 @@ class Policy:
         return "nothing_left" if done.all() else "not_worth_measuring"
 
     def _would_ask(self, evidence: Evidence) -> bool:
-        return self.planner.plan(self.problem.with_costs(evidence.costs), evidence)[0] != NOTHING
+        return self.planner.plan(self.steering.with_costs(evidence.costs), evidence)[0] != NOTHING

@@ -42,7 +42,19 @@ class Problem:
 
     @cached_property
     def numeric(self) -> Flags:
-        return np.array([feature.numeric for feature in self.features], dtype=np.bool_)
+        return np.asarray(self.widths == 0)
+
+    @cached_property
+    def widths(self) -> Ints:
+        """How many outcomes each feature has."""
+        return np.array([len(feature.outcomes) for feature in self.features], dtype=np.int64)
+
+    @cached_property
+    def least_own_costs(self) -> Floats:
+        least, after = self.tariff.cost.copy(), self.tariff.after
+        owners = np.repeat(np.arange(len(least)), np.diff(after.start))
+        np.minimum.at(least, owners, self.tariff.cost_after)
+        return least
 
     @cached_property
     def regrets(self) -> Floats:
@@ -55,6 +67,9 @@ class Problem:
     def emphasis(self) -> Floats:
         """What each class counts for when information is measured: most, if it is dear to miss."""
         return self.regrets / (self.regrets.max() or 1) + 1e-12
+
+    def emphasised(self, priors: Floats) -> Floats:
+        return np.asarray(priors * self.emphasis / (priors @ self.emphasis))
 
     def no_features(self) -> Flags:
         """A mask over the features, with none marked."""

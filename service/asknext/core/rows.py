@@ -28,6 +28,16 @@ class Rows:
         masses[np.arange(len(self)), self.labels] = self.weights / self.weights.mean()
         return masses
 
+    def levelled(self, classes: int) -> tuple["Rows", Floats]:
+        """The rows with an average weight of one in each class, and each class's factor back.
+
+        A model is learnt best from the rows as they were gathered. Priors apply afterwards.
+        """
+        sizes = np.bincount(self.labels, minlength=classes)
+        factors = self.priors(classes) * len(self) / np.maximum(sizes, 1)
+        weights = self.weights / self.weights.mean() / factors[self.labels]
+        return Rows(self.values, self.labels, weights), factors
+
     def folds(self, count: int, rng: np.random.Generator) -> Ints:
         """A fold number for each row, with every class spread evenly."""
         shuffled = rng.permutation(len(self))

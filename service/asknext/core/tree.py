@@ -7,7 +7,7 @@ import numpy as np
 
 from asknext.core.problem import Problem
 from asknext.kernels import walk
-from asknext.kernels.jit import Floats, FloatTable, Ints
+from asknext.kernels.jit import Flags, Floats, FloatTable, Ints
 from asknext.kernels.sample import Draft
 from asknext.kernels.walk import PLAN, Nodes, Paths
 
@@ -40,12 +40,13 @@ class Tree:
     def hands_over(self) -> bool:
         return bool((self.nodes.feature == PLAN).any())
 
-    def paths(self, problem: Problem) -> Paths:
-        size = len(self)
+    def paths(self, problem: Problem, start: int = 0, known: Flags | None = None) -> Paths:
+        """Of the subtree at `start`, for a case that knows some features already."""
+        size, known = len(self), problem.no_features() if known is None else known.copy()
         paths = Paths(
             np.full(size, -1), np.zeros(size, np.int64), np.zeros(size), np.zeros(size, np.bool_)
         )
-        walk.trace_paths(self.nodes, problem.tariff, problem.no_features(), paths, 0)
+        walk.trace_paths(self.nodes, problem.tariff, known, paths, start)
         return paths
 
     def descend(self, values: FloatTable, start: Ints | None = None) -> Ints:

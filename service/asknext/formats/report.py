@@ -1,66 +1,84 @@
 """The report of a version."""
 
+import math
+from typing import Any
+
 import numpy as np
 from marshmallow import Schema, fields, validate
+from numpy.typing import NDArray
 
+from asknext.core.evaluator import Evaluation
+from asknext.core.problem import Problem
+from asknext.formats import remarks
 from asknext.formats.schema import Flag, Json, Number, Text, Whole, about
 from asknext.methods.build import Outcome
 
 _STANDARD_ERRORS = 1.96
+_MOST_CONFUSION_CELLS = 12_000
 
 
-def make_report(outcome: Outcome, total_seconds: float) -> Json:
-    problem, fit, expected = outcome.policy.problem, outcome.fit, outcome.expected
+def make_report(outcome: Outcome, notes: list[str], total_seconds: float) -> Json:
+    trial = outcome.trial
+    problem, fit, expected = trial.policy.problem, trial.fit, trial.expected
     costs: Json = {
         "total": expected.total,
         "measurement": expected.measurement,
         "loss": expected.loss,
-        "basis": outcome.basis,
+        "basis": trial.basis,
     }
-    if outcome.basis in ("simulated", "cross_validated"):
+    if trial.basis in ("simulated", "cross_validated"):
         margin = _STANDARD_ERRORS * (expected.standard_error or 0)
         costs["interval"] = [max(expected.total - margin, 0.0), expected.total + margin]
-    value = outcome.own.total if fit.cost is None else fit.cost
-    bound = value if fit.proven else fit.lower_bound
-    shares = expected.confusion.sum(axis=1)
-    notes = list(outcome.notes)
-    if fit.tree.hands_over:
-        notes.append("The tree holds the likeliest paths. The rest is planned at request time.")
+    bound = trial.objective if fit.proven else fit.lower_bound
+    baselines = {"no_features": outcome.no_features, "all_features": outcome.all_features}
+    small = expected.confusion.size <= _MOST_CONFUSION_CELLS
     return {
         "expected": costs,
         "objective": {
-            "value": value,
-            "lower_bound": None if bound is None else min(bound, value),
+            "value": trial.objective,
+            "lower_bound": None if bound is None else min(bound, trial.objective),
             "proven_optimal": fit.proven,
         },
-        "baselines": {"no_features": outcome.no_features, "all_features": outcome.all_features},
-        "recall": {
-            name: float(expected.confusion[label, label] / shares[label]) if shares[label] else None
-            for label, name in enumerate(problem.classes)
-        },
-        "asked": {
-            feature.name: min(float(share), 1.0)
-            for feature, share in zip(problem.features, expected.asked, strict=True)
-        },
-        "tests_per_case": float(expected.asked.sum()),
+        "baselines": baselines,
+        "savings": {name: cost - expected.total for name, cost in baselines.items()},
+        "confusion": by_class_and_decision(problem, expected.confusion) if small else None,
+        **describe_conduct(problem, expected),
         "size": {"nodes": len(fit.tree), "leaves": int(np.sum(fit.tree.nodes.feature < 0))},
-        "seconds": {"search": outcome.search_seconds, "total": total_seconds},
-        "notes": notes,
+        "seconds": {"search": trial.search_seconds, "total": total_seconds},
+        "notes": [*notes, *remarks.on_policy(outcome), *trial.notes],
     }
 
 
-def _cost(description: str, example: float, **kwargs: bool) -> Number:
-    return Number(
-        required=True,
-        metadata=about(description, example),
-        allow_none=kwargs.get("nullable", False),
-    )
+def by_class_and_decision(problem: Problem, table: NDArray[Any]) -> Json:
+    return {
+        name: dict(zip(problem.decisions, row.tolist(), strict=True))
+        for name, row in zip(problem.classes, table, strict=True)
+    }
+
+
+def describe_conduct(problem: Problem, evaluation: Evaluation) -> Json:
+    """The fields of `ConductSchema`."""
+    recall, asked = evaluation.recall.tolist(), evaluation.asked.tolist()
+    return {
+        "recall": {
+            name: None if math.isnan(share) else share
+            for name, share in zip(problem.classes, recall, strict=True)
+        },
+        "asked": {
+            f.name: min(share, 1.0) for f, share in zip(problem.features, asked, strict=True)
+        },
+        "tests_per_case": sum(asked),
+    }
+
+
+def _figure(description: str, example: float, nullable: bool = False) -> Number:
+    return Number(required=True, allow_none=nullable, metadata=about(description, example))
 
 
 class ExpectedSchema(Schema):
-    total = _cost("What a new case will cost on average.", 0.365)
-    measurement = _cost("The part that is paid for features.", 0.135)
-    loss = _cost("The part that is lost by deciding.", 0.23)
+    total = _figure("What a new case will cost on average.", 0.365)
+    measurement = _figure("The part that is paid for features.", 0.135)
+    loss = _figure("The part that is lost by deciding.", 0.23)
     basis = Text(
         required=True,
         validate=validate.OneOf(["exact", "simulated", "cross_validated", "training"]),
@@ -74,18 +92,18 @@ class ExpectedSchema(Schema):
 
 
 class ObjectiveSchema(Schema):
-    value = _cost(
+    value = _figure(
         "What the search minimised: for a dataset, the mean cost of a training row.", 0.365
     )
-    lower_bound = _cost(
+    lower_bound = _figure(
         "No policy does better. Null if the method has no bound.", 0.365, nullable=True
     )
     proven_optimal = Flag(required=True)
 
 
 class BaselinesSchema(Schema):
-    no_features = _cost("The cost of deciding at once.", 0.5)
-    all_features = _cost("The cost of measuring everything, and then deciding.", 0.468)
+    no_features = _figure("The cost of deciding at once.", 0.5)
+    all_features = _figure("The cost of measuring everything, and then deciding.", 0.468)
 
 
 class SizeSchema(Schema):
@@ -94,14 +112,16 @@ class SizeSchema(Schema):
 
 
 class SecondsSchema(Schema):
-    search = _cost("Preparing the arrays and searching.", 0.004)
-    total = _cost("The whole build, from when a worker took it.", 0.3)
+    search = _figure("Preparing the arrays and searching.", 0.004)
+    total = _figure("The whole build, from when a worker took it.", 0.3)
 
 
-class ReportSchema(Schema):
-    expected = fields.Nested(ExpectedSchema, required=True)
-    objective = fields.Nested(ObjectiveSchema, required=True)
-    baselines = fields.Nested(BaselinesSchema, required=True)
+class SavingsSchema(Schema):
+    no_features = _figure("That baseline less `expected.total`.", 0.135)
+    all_features = _figure("That baseline less `expected.total`.", 0.103)
+
+
+class ConductSchema(Schema):
     recall = fields.Dict(
         Text(),
         Number(allow_none=True),
@@ -109,12 +129,26 @@ class ReportSchema(Schema):
         metadata=about("The share of each class that is decided rightly. Null if it never occurs."),
     )
     asked = fields.Dict(
-        Text(),
-        Number(),
-        required=True,
-        metadata=about("The share of cases that is asked each feature."),
+        Text(), Number(), required=True, metadata=about("The share of cases asked each feature.")
     )
     tests_per_case = Number(required=True)
+
+
+class ReportSchema(ConductSchema):
+    expected = fields.Nested(ExpectedSchema, required=True)
+    objective = fields.Nested(ObjectiveSchema, required=True)
+    baselines = fields.Nested(BaselinesSchema, required=True)
+    savings = fields.Nested(SavingsSchema, required=True)
+    confusion = fields.Dict(
+        Text(),
+        fields.Dict(Text(), Number()),
+        required=True,
+        allow_none=True,
+        metadata=about(
+            "Shares of all cases, by actual class and then decision. "
+            f"Null past {_MOST_CONFUSION_CELLS:,} cells."
+        ),
+    )
     size = fields.Nested(SizeSchema, required=True)
     seconds = fields.Nested(SecondsSchema, required=True)
-    notes = fields.List(Text(), required=True, metadata=about("What limits this result."))
+    notes = fields.List(Text(), required=True, metadata=about("What to know about this result."))

@@ -16,14 +16,14 @@ from asknext.formats.schema import Json, refusal
 from asknext.formats.tables.table import Column, Table
 from asknext.formats.wording import quoted
 from asknext.kernels.costs import Tariff, offsets, pack_lists
-from asknext.kernels.jit import Floats
+from asknext.kernels.jit import Flags, Floats, Ints
 
 
 def places(names: Iterable[str]) -> dict[str, int]:
     return {name: place for place, name in enumerate(names)}
 
 
-def _names(items: Sequence[Json]) -> tuple[str, ...]:
+def names_of(items: Sequence[Json]) -> tuple[str, ...]:
     return tuple(item["name"] for item in items)
 
 
@@ -32,8 +32,8 @@ def _floats(numbers: Iterable[float]) -> Floats:
 
 
 def to_problem(document: Json) -> Problem:
-    classes, extras = _names(document["classes"]), document.get("extra_decisions", [])
-    decisions = places(classes + _names(extras))
+    classes, extras = names_of(document["classes"]), document.get("extra_decisions", [])
+    decisions = places(classes + names_of(extras))
     loss = float(document["loss"]["default"]) * (1 - np.eye(len(classes), len(decisions)))
     loss[:, len(classes) :] = [extra["loss"] for extra in extras]
     for entry in document["loss"].get("entries", []):
@@ -44,7 +44,7 @@ def to_problem(document: Json) -> Problem:
 
 def _tariff(document: Json) -> Tariff:
     features, groups = document["features"], document.get("groups", [])
-    feature_at, group_at = places(_names(features)), places(_names(groups))
+    feature_at, group_at = places(names_of(features)), places(names_of(groups))
     groups_of = [[group_at[name] for name in f.get("groups", ())] for f in features]
     members: list[list[int]] = [[] for _ in groups]
     for feature, own_groups in enumerate(groups_of):
@@ -73,13 +73,21 @@ def _tariff(document: Json) -> Tariff:
     )
 
 
+def to_priors(weights: Floats, labels: Ints, priors: Floats) -> tuple[Floats, Flags]:
+    """Row weights that give each class its prior, and the classes that no row stands for."""
+    present = np.bincount(labels, weights, len(priors))
+    return weights * (priors / np.where(present > 0, present, 1))[labels], (priors > 0) & (
+        present == 0
+    )
+
+
 def _priors(document: Json) -> Floats:
     priors = _floats(label["prior"] for label in document["classes"])
     return np.asarray(priors / priors.sum())
 
 
 def to_definition(document: Json) -> Definition:
-    features, feature_at = document["features"], places(_names(document["features"]))
+    features, feature_at = document["features"], places(names_of(document["features"]))
     linked = [[f["name"], *f.get("parents", ())] for f in features]
     linked += [entry["features"] for entry in document.get("correlations", [])]
     links = np.array(
@@ -96,7 +104,7 @@ def to_definition(document: Json) -> Definition:
 
 
 def _block(document: Json, members: list[int], feature_at: dict[str, int]) -> Block:
-    features, classes = document["features"], _names(document["classes"])
+    features, classes = document["features"], names_of(document["classes"])
     if features[members[0]]["kind"] == "categorical":
         tables = {f: _conditional(features, f, classes, feature_at) for f in members}
         return Network(tables) if len(members) > 1 else Categorical(*tables[members[0]])
@@ -147,7 +155,7 @@ def _numeric(place: int, by_class: list[Json]) -> Numeric:
 
 def columns_used(document: Json) -> list[str]:
     weight = [document["weight"]] if "weight" in document else []
-    return [document["target"], *weight, *_names(document["features"])]
+    return [document["target"], *weight, *names_of(document["features"])]
 
 
 def _numbers(column: Column) -> Floats:
@@ -169,23 +177,22 @@ def _recode(column: Column, names: Sequence[str], missing: str | None = None) ->
 
 def to_rows(document: Json, table: Table) -> Rows:
     """Weights are scaled to the declared priors, and rows that then weigh nothing are dropped."""
-    classes = _names(document["classes"])
+    classes = names_of(document["classes"])
     labels = _recode(table.columns[document["target"]], classes).astype(np.int64)
     weights = (
         _numbers(table.columns[document["weight"]]) if "weight" in document else np.ones(table.rows)
     )
     weights = weights / weights.max()
     if "prior" in document["classes"][0]:
-        priors, present = _priors(document), np.bincount(labels, weights, len(classes))
-        if absent := np.flatnonzero((priors > 0) & (present == 0)).tolist():
+        weights, absent = to_priors(weights, labels, _priors(document))
+        if absent.any():
             raise refusal(
                 Fault(
                     ("problem", "classes", label, "prior"),
                     f"Every row of {quoted(classes[label])} has a weight of 0.",
                 )
-                for label in absent
+                for label in np.flatnonzero(absent).tolist()
             )
-        weights = weights * (priors / np.where(present > 0, present, 1))[labels]
     values = np.empty((table.rows, len(document["features"])))
     for place, feature in enumerate(document["features"]):
         column = table.columns[feature["name"]]

@@ -2,12 +2,13 @@
 
 Format 1 is the problem as JSON, and a NumPy archive without pickles: the fields of `Nodes`,
 `decision` and `ended`, and for a dataset `probabilities` and the fields of the planning `Sample`.
+Where floors raised the losses that the policy chooses by, those are in `steering_loss`.
 """
 
 import io
 import time
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -15,8 +16,10 @@ import numpy as np
 
 from asknext.core.effort import Effort, Progress
 from asknext.core.policy import Planner, Policy
+from asknext.core.rows import Rows
 from asknext.core.tree import Tree
 from asknext.errors import Refusal
+from asknext.formats import remarks
 from asknext.formats.report import ReportSchema, make_report
 from asknext.formats.schema import Json
 from asknext.formats.tables.table import Table
@@ -25,9 +28,10 @@ from asknext.kernels.jit import Floats
 from asknext.kernels.sample import Sample
 from asknext.kernels.walk import Nodes
 from asknext.methods import METHODS
-from asknext.methods.build import Build, Outcome
+from asknext.methods.build import build
 from asknext.methods.datasets.planner import SamplePlanner
 from asknext.methods.definitions.planner import DefinitionPlanner
+from asknext.methods.trial import Trial
 
 __all__ = ["FORMAT", "Built", "Model", "ReportSchema", "make_version", "open_version"]
 
@@ -71,22 +75,22 @@ def make_version(
     chosen = METHODS[method["name"]]
     options = chosen.options(**{name: value for name, value in method.items() if name != "name"})
     effort = Effort(started + options.time_limit, memory, threads)
-    build = Build(to_problem(problem), chosen, options, effort, on_progress)
-    if table is None:
-        outcome = build.from_definition(to_definition(problem))
-    else:
-        outcome = build.from_dataset(to_rows(problem, table))
-    payload = _pack(outcome)
-    return Built(make_report(outcome, time.monotonic() - started), payload)
+    core = to_problem(problem)
+    population = to_definition(problem) if table is None else to_rows(problem, table)
+    del table  # The rows hold all that is needed of it.
+    notes = remarks.on_features(core, population) if isinstance(population, Rows) else []
+    floors = np.array([problem.get("min_recall", {}).get(name, 0.0) for name in core.classes])
+    outcome = build(core, population, floors, chosen, options, effort, on_progress)
+    payload = _pack(outcome.trial)
+    return Built(make_report(outcome, notes, time.monotonic() - started), payload)
 
 
-def _pack(outcome: Outcome) -> bytes:
-    tree, planner = outcome.policy.tree, outcome.policy.planner
-    arrays: dict[str, Any] = {
-        **tree.nodes._asdict(),
-        "decision": tree.decision,
-        "ended": outcome.own.ended,
-    }
+def _pack(trial: Trial) -> bytes:
+    tree, planner = trial.policy.tree, trial.policy.planner
+    arrays: dict[str, Any] = tree.nodes._asdict()
+    arrays |= {"decision": tree.decision, "ended": trial.own.ended}
+    if not np.array_equal(trial.policy.steering.loss, trial.policy.problem.loss):
+        arrays["steering_loss"] = trial.policy.steering.loss
     if isinstance(planner, SamplePlanner):
         arrays["probabilities"] = tree.probabilities
         arrays |= {f"sample_{name}": part for name, part in planner.sample._asdict().items()}
@@ -104,14 +108,14 @@ def open_version(format: int, problem: Json, payload: bytes) -> Model:
         )
     core, arrays = to_problem(problem), np.load(io.BytesIO(payload), allow_pickle=False)
     nodes = Nodes(*(arrays[name] for name in Nodes._fields))
+    tree = Tree(nodes, arrays["decision"], arrays.get("probabilities"))
+    steering = replace(core, loss=arrays.get("steering_loss", core.loss))
     planner: Planner
     if "target" in problem:
-        planner = SamplePlanner(
-            core, Sample(*(arrays[f"sample_{name}"] for name in Sample._fields))
-        )
+        sample = Sample(*(arrays[f"sample_{name}"] for name in Sample._fields))
+        planner = SamplePlanner(steering, tree, sample)
     else:
-        planner = DefinitionPlanner(core, to_definition(problem))
-    tree = Tree(nodes, arrays["decision"], arrays.get("probabilities"))
+        planner = DefinitionPlanner(steering, to_definition(problem))
     entries = len(core.classes) * sum(len(feature.outcomes) + 1 for feature in core.features)
     nbytes = 2 * (len(payload) + core.loss.nbytes) + _BYTES_PER_NAME * entries
-    return Model(problem, Policy(core, tree, planner), arrays["ended"], nbytes)
+    return Model(problem, Policy(core, steering, tree, planner), arrays["ended"], nbytes)

@@ -63,6 +63,8 @@ class Search(NamedTuple):
     key_cell: Ints  # a known feature adds (its outcome + 1) times its `key_unit` to this cell
     key_unit: Ints
     reprices: Flags  # whether knowing a feature changes the terms of another
+    emphasis: Floats  # what each class counts for in information
+    hope: Floats  # a rate that a feature may have with others, relative to the best alone
     first_outcome: Ints
     # The state being searched.
     known: Flags
@@ -108,14 +110,21 @@ def condition_all(search: Search) -> None:
 
 
 @inlined
-def _score(search: Search, mass: Floats, total: float, prices: Floats) -> None:
-    """Each feature's information about the class per price; negative if it cannot be asked."""
+def _score(search: Search, mass: Floats, prices: Floats) -> float:
+    """Each feature's information about the class per price; negative if it cannot be asked.
+
+    Returns the entropy of the class.
+    """
     mixed, gain, tariff = search.mixed, search.gain, search.tariff
     mixed[:] = 0
     gain[:] = 0
+    total, entropy = 1e-300, 0.0
     for label in range(len(mass)):
-        share = np.float32(mass[label] / total)
-        if share > 1e-6:
+        total += mass[label] * search.emphasis[label]
+    for label in range(len(mass)):
+        share = np.float32(mass[label] * search.emphasis[label] / total)
+        if share > 1e-7:
+            entropy -= x_log_x(share)
             likelihood, noise = search.likelihood[label], search.noise[label]
             for outcome in range(len(mixed)):
                 mixed[outcome] += share * likelihood[outcome]
@@ -137,6 +146,7 @@ def _score(search: Search, mass: Floats, total: float, prices: Floats) -> None:
         # Information this small is rounding, which a price of zero would blow up.
         rate = (gain[feature] if gain[feature] > 2e-6 else 0.0) / (search.score[feature] + 1e-200)
         search.score[feature] = rate if prices[feature] < np.inf else -1.0
+    return max(entropy, 0.0)
 
 
 @inlined
@@ -152,14 +162,12 @@ def _take_best(score: Floats) -> tuple[int, float]:
 
 
 @inlined
-def _tail(score: Floats, mass: Floats, total: float) -> float:
+def _tail(score: Floats, entropy: float) -> float:
     """A guess at what finishing will cost: the entropy left, bought at the best few rates."""
-    entropy, rate = 0.0, 1e-200
-    for share in mass:
-        entropy -= x_log_x(share / total)
+    rate = 1e-200
     for _ in range(3):
         rate += min(_take_best(score)[1], 1e100) / 3
-    return _TAIL_FACTOR * entropy * total / rate
+    return _TAIL_FACTOR * entropy / rate
 
 
 @inlined
@@ -173,13 +181,13 @@ def _shortlist(search: Search, breadth: Breadth, depth: int, stop: float, allowa
                 ranked[count] = feature
                 count += 1
         return count
-    _score(search, mass, total, prices)
+    _score(search, mass, prices)
     for feature in range(len(prices)):
         if prices[feature] * total >= stop:
             search.score[feature] = -1.0
     matters = breadth.widen_above
     for _ in range(len(prices)):
-        feature = _take_best(search.score)[0]
+        feature, rate = _take_best(search.score)
         if feature == NOTHING:
             break
         if allowance < np.inf and not affordable(
@@ -191,6 +199,10 @@ def _shortlist(search: Search, breadth: Breadth, depth: int, stop: float, allowa
                 search.outcome[NARROWED] = True
                 break
             matters *= WIDEN_FACTOR
+        else:
+            for other, hope in enumerate(search.hope):
+                if hope > 0 and search.score[other] >= 0:
+                    search.score[other] = max(search.score[other], hope * (rate + 1e-100))
         ranked[count] = next_on_way(tariff, search.known, feature)
         count += 1
     return count
@@ -213,8 +225,7 @@ def value(
         return stop, stop, NOTHING
     if stop < breadth.floor:
         search.outcome[NARROWED] = True
-        _score(search, mass, total, prices)
-        return min(stop, _tail(search.score, mass, total)), stop, PLAN
+        return min(stop, total * _tail(search.score, _score(search, mass, prices))), stop, PLAN
     search.key[0] = np.float64(allowance).view(np.int64)
     entry = find(search.memo, search.key)
     if entry != ABSENT:

@@ -5,7 +5,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from asknext.kernels.jit import Flags, Floats, FloatTable, Ints, beats, inlined, kernel, spliced
+from asknext.kernels.jit import (
+    Flags,
+    Floats,
+    FloatTable,
+    Ints,
+    beats,
+    inlined,
+    kernel,
+    small_kernel,
+    spliced,
+)
 
 NOTHING = -1
 
@@ -75,7 +85,7 @@ def _any_known(features: Ints, known: Flags) -> bool:
     return found
 
 
-@kernel
+@small_kernel
 def price(tariff: Tariff, known: Flags, feature: int) -> float:
     """What asking costs now, before any outcome cost. Nothing, if the feature is known."""
     if known[feature]:
@@ -98,7 +108,7 @@ def surcharge(tariff: Tariff, feature: int, outcome: int) -> float:
     return tariff.surcharges[place] if place < tariff.first_surcharge[feature + 1] else 0.0
 
 
-@kernel
+@small_kernel
 def worst_surcharge(tariff: Tariff, feature: int) -> float:
     worst = 0.0
     for place in range(tariff.first_surcharge[feature], tariff.first_surcharge[feature + 1]):
@@ -106,7 +116,7 @@ def worst_surcharge(tariff: Tariff, feature: int) -> float:
     return worst
 
 
-@kernel
+@small_kernel
 def next_on_way(tariff: Tariff, known: Flags, feature: int) -> int:
     """The feature itself if it may be asked now, or else a prerequisite of it that may."""
     place = tariff.requires.start[feature]

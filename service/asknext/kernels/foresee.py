@@ -40,6 +40,7 @@ class Foresight(NamedTuple):
     rows: IntTable
     counts: FloatTable
     masses: FloatTable
+    splits: FloatTable
     sides: FloatTable
     stop: Flags
 
@@ -57,7 +58,9 @@ def branch(sight: Foresight, feature: int, rows: Ints, mass: Floats, steps: int)
     count_bins(sample, feature, rows, counts)
     branches = gap_bin(sample, feature)
     if sample.ordered[feature]:
-        branches = merge_bins(counts[:branches], sight.intervals, sight.sides, ends)
+        branches = merge_bins(
+            counts[:branches], sight.intervals, ends, 0, sight.splits, sight.sides
+        )
     else:
         for outcome in range(branches):
             ends[outcome] = outcome

@@ -52,6 +52,7 @@ class Style(NamedTuple):
     split_penalty: float  # charged for each split in pruning; negative: do not prune
     max_depth: int
     tried: int  # how many features to score at a node, drawn at random if that is not all
+    least_information: float = 0.0  # of a split, in nats times rows
     # Down to `rival_depth`, the best few splits are each grown greedily, and the cheapest is kept.
     rivals: int = 1
     rival_depth: int = 0
@@ -104,8 +105,8 @@ def _score_features(
             for label in range(len(mass)):
                 counts[bin_, label] *= grower.emphasis[label]
         gain, grower.cuts[level, feature] = best_cut(counts, sample.ordered[feature], grower.sides)
-        scores[feature] = gain / (style.price_floor + bill) ** style.price_power
-        found |= gain > 0
+        if gain > style.least_information:
+            scores[feature], found = gain / (style.price_floor + bill) ** style.price_power, True
 
 
 @inlined
@@ -196,7 +197,7 @@ def grow(grower: Grower, style: Style, rows: Ints, node: int, depth: int, budget
     nodes, edges = draft.used[0], draft.used[1]
     _score_features(grower, style, rows, node, level, budget)
     chosen, cut, least = NOTHING, 0, np.inf
-    greedy = Style(style[0], style[1], style[2], style[3], style[4], style.rivals, depth)
+    greedy = Style(style[0], style[1], style[2], style[3], style[4], style[5], style[6], depth)
     for _ in range(style.rivals if depth < style.rival_depth else 1):
         rival, cost = _take_best(grower.scores[level]), 0.0
         if rival == NOTHING:

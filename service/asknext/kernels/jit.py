@@ -54,10 +54,16 @@ def _numba_type(annotation: Any) -> Any:
     return types.BaseTuple.from_types([_numba_type(field) for field in fields], annotation)
 
 
-def kernel(function: Function) -> Function:
+def kernel(function: Function, inline: bool = False) -> Function:
     """Compile now for exactly the annotated types, and cache the result on disk."""
     *arguments, result = map(_numba_type, get_type_hints(function, include_extras=True).values())
-    return cast(Function, numba.njit(result(*arguments), cache=True, **_SETTINGS)(function))
+    compiler = numba.njit(result(*arguments), cache=True, forceinline=inline, **_SETTINGS)
+    return cast(Function, compiler(function))
+
+
+def small_kernel(function: Function) -> Function:
+    """A kernel that others inline, since handing it its arrays would take longer than its work."""
+    return kernel(function, inline=True)
 
 
 def inlined(function: Function) -> Function:
@@ -81,12 +87,21 @@ def _load_atomically(_context: Any, flag: Any) -> Any:
     return types.boolean(flag), generate
 
 
+def _swap_atomically(_context: Any, flag: Any, value: Any) -> Any:
+    def generate(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+        cell = context.make_array(flag)(context, builder, arguments[0]).data
+        return builder.atomic_rmw("xchg", cell, arguments[1], "acq_rel")
+
+    return types.int64(flag, types.int64), generate
+
+
 def _count_bits(_context: Any, word: Any) -> Any:
     return types.int64(word), lambda _context, builder, _signature, words: builder.ctpop(words[0])
 
 
 # A plain read of a flag that another thread sets is hoisted out of the loop that polls it.
 is_raised: Callable[[Flags], bool] = intrinsic(_load_atomically)
+swap_first: Callable[[Ints, int], int] = intrinsic(_swap_atomically)
 popcount: Callable[[Any], int] = intrinsic(_count_bits)
 
 
@@ -104,7 +119,7 @@ def mix(hashed: int, part: int) -> int:
 
 
 @inlined
-def x_log_x(x: float) -> Any:
+def x_log_x(x: float | np.float32) -> Any:
     """x ln x to about six digits, for ranking. Unlike the library's logarithm, it vectorises."""
     single = np.float32(x)
     # Split off the power of two that leaves a mantissa between sqrt(1/2) and sqrt(2).

@@ -146,7 +146,7 @@ _define_operator(operator.lshift, "shl")
 _define_operator(operator.rshift, "lshr")
 
 # table[row, column : column + LANES], unchecked: tables are padded to whole lanes.
-load: Callable[[Any, int, int], Lanes] = intrinsic(_load)
+load: Callable[[Any, Any, int], Lanes] = intrinsic(_load)
 store: Callable[[Any, int, int, Lanes], None] = intrinsic(_store)
 spread: Callable[[float], Lanes] = intrinsic(_spread)
 popcounts: Callable[[Lanes], Lanes] = intrinsic(_popcounts)

@@ -1,10 +1,11 @@
 """A hash table from a row of integers to a cost and a choice. It compares whole keys."""
 
+import mmap
 from typing import NamedTuple
 
 import numpy as np
 
-from asknext.kernels.jit import FloatTable, Ints, IntTable, inlined, kernel, mix
+from asknext.kernels.jit import FloatTable, Ints, IntTable, inlined, kernel, mix, swap_first
 
 # The cells of an entry. GUESS is for a search that ranks by an estimate of the cost.
 COST, GUESS, CHOICE, HASH, KEY = range(5)
@@ -20,13 +21,21 @@ class Memo(NamedTuple):
     entries: IntTable
     costs: FloatTable  # the same cells, read as floats
     used: Ints  # how many entries, and how many slots
+    lock: Ints  # for threads that share the table
+
+
+def _untouched(cells: int) -> Ints:
+    """NumPy would ask for huge pages, and clearing one takes longer than a small search."""
+    return np.frombuffer(mmap.mmap(-1, 8 * cells, flags=mmap.MAP_PRIVATE), dtype=np.int64)
 
 
 def new_memo(key_length: int, memory: int) -> Memo:
     capacity = min(max(memory // (8 * (KEY + key_length + 4)), _FIRST_SLOTS), 2**30)
-    slots = np.empty(1 << (2 * capacity - 1).bit_length(), dtype=np.int64)
-    entries = np.empty((capacity, KEY + key_length), dtype=np.int64)
-    memo = Memo(slots, entries, entries.view(np.float64), np.empty(2, dtype=np.int64))
+    slots = _untouched(1 << (2 * capacity - 1).bit_length())
+    entries = _untouched(capacity * (KEY + key_length)).reshape(capacity, -1)
+    memo = Memo(
+        slots, entries, entries.view(np.float64), np.empty(2, np.int64), np.zeros(1, np.int64)
+    )
     clear(memo)
     return memo
 
@@ -34,6 +43,17 @@ def new_memo(key_length: int, memory: int) -> Memo:
 def clear(memo: Memo) -> None:
     memo.slots[:_FIRST_SLOTS] = 0
     memo.used[:] = 0, _FIRST_SLOTS
+
+
+@inlined
+def acquire(memo: Memo) -> None:
+    while swap_first(memo.lock, 1):
+        pass
+
+
+@inlined
+def release(memo: Memo) -> None:
+    swap_first(memo.lock, 0)
 
 
 @inlined

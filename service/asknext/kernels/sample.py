@@ -156,29 +156,43 @@ def best_cut(counts: FloatTable, ordered: bool, sides: FloatTable) -> tuple[floa
 
 
 @kernel
-def merge_bins(counts: FloatTable, most: int, sides: FloatTable, ends: Ints) -> int:
+def merge_bins(
+    counts: FloatTable, most: int, ends: Ints, given: int, splits: FloatTable, sides: FloatTable
+) -> int:
     """Cut ordered bins into at most `most` intervals that keep the most information, greedily.
 
-    Writes each interval's last bin into `ends`, and returns how many there are.
+    `ends` holds the last bin of each interval, at first of the `given` ones that precede the final
+    one. Returns how many intervals there are. `splits` is scratch for each one's gain and cut.
     """
-    ends[0], intervals = len(counts) - 1, 1
+    ends[given], intervals = len(counts) - 1, given + 1
+    gains, cuts = splits[0], splits[1]
+    gains[:intervals] = -1.0
     while intervals < most:
-        best, best_interval, best_end = 0.0, -1, 0
+        best = 0
         for interval in range(intervals):
-            begin = ends[interval - 1] + 1 if interval else 0
-            gain, cut = best_cut(counts[begin : ends[interval] + 1], True, sides)
-            if gain > best:
-                best, best_interval, best_end = gain, interval, begin + cut
-        if best_interval < 0:
+            if gains[interval] < 0:
+                begin = ends[interval - 1] + 1 if interval else 0
+                gains[interval], cut = best_cut(counts[begin : ends[interval] + 1], True, sides)
+                cuts[interval] = begin + cut
+            best = interval if gains[interval] > gains[best] else best
+        if gains[best] == 0:
             break
-        for interval in range(intervals, best_interval, -1):
+        for interval in range(intervals, best, -1):
             ends[interval] = ends[interval - 1]
-        ends[best_interval] = best_end
+            gains[interval], cuts[interval] = gains[interval - 1], cuts[interval - 1]
+        ends[best], gains[best], gains[best + 1] = int(cuts[best]), -1.0, -1.0
         intervals += 1
     return intervals
 
 
-def informative_ends(counts: FloatTable, most: int) -> Ints:
+def informative_ends(counts: FloatTable, most: int, given: Ints | tuple[()] = ()) -> Ints:
     """The last bin of each interval of `merge_bins`, but for the final one."""
-    ends, sides = np.empty(most, dtype=np.int64), np.empty((3, counts.shape[1]))
-    return ends[: merge_bins(np.ascontiguousarray(counts), most, sides, ends) - 1]
+    ends, splits, sides = (
+        np.empty(most, dtype=np.int64),
+        np.empty((2, most)),
+        np.empty((3, counts.shape[1])),
+    )
+    ends[: len(given)] = given
+    return ends[
+        : merge_bins(np.ascontiguousarray(counts), most, ends, len(given), splits, sides) - 1
+    ]

@@ -9,7 +9,7 @@ from asknext.core.definition import Definition
 from asknext.core.problem import Problem
 from asknext.core.rows import Rows
 from asknext.kernels.costs import next_on_way
-from asknext.kernels.jit import Floats
+from asknext.kernels.jit import Flags, Floats
 from asknext.methods.datasets.binning import bin_rows
 from asknext.methods.datasets.forest import Forest
 
@@ -57,7 +57,9 @@ def all_features_of_definition(
     room = _EXACT_CELLS // classes // math.prod(len(f.outcomes) or 1 for f in problem.features)
     intervals = min(int(room ** (1 / max(len(numbers), 1))), 128)
     if intervals >= (64 if numbers else 1) and not definition.has_correlations:
-        cuts = {feature: definition.cuts(feature, intervals) for feature in numbers}
+        cuts = {
+            feature: definition.cuts(feature, intervals, problem.emphasis) for feature in numbers
+        }
         tables = (
             b.joint(b.features, cuts, unknown).reshape(classes, -1).T for b in definition.blocks
         )
@@ -68,11 +70,16 @@ def all_features_of_definition(
         )
     else:
         count = min(max(_SIMULATED_CELLS // (classes * len(unknown)), 100), 50_000)
-        masses = definition.posteriors(definition.sample(count, rng).values) / count
+        cases = definition.sample(count, problem.emphasis, rng)
+        masses = (
+            definition.posteriors(cases.values) * (cases.weights / cases.weights.sum())[:, None]
+        )
     return float(bill + problem.decide_each(masses)[1].sum())
 
 
-def all_features_of_rows(problem: Problem, rows: Rows, rng: np.random.Generator) -> float:
+def all_features_of_rows(
+    problem: Problem, rows: Rows, rng: np.random.Generator, stop: Flags
+) -> float:
     """The loss is that of a small random forest, on rows that its trees never saw."""
     bill = _price_of_everything(problem)
     for feature in _with_outcome_costs(problem):
@@ -80,8 +87,8 @@ def all_features_of_rows(problem: Problem, rows: Rows, rng: np.random.Generator)
         bill += float(np.average(extras, weights=rows.weights))
     features = len(problem.features)
     rows = rows.at_most(min(max(_FOREST_CELLS // features, 200), _FOREST_ROWS), rng)
-    forest = Forest.fit(
-        problem, rows, bin_rows(problem, rows, 16), _FOREST_TREES, math.isqrt(features) + 1, rng
-    )
-    decisions, _ = problem.decide_each(forest.out_of_bag)
+    level, factors = rows.levelled(len(problem.classes))
+    sample, tried = bin_rows(problem, level, 16), math.isqrt(features) + 1
+    forest = Forest.fit(problem, level, sample, _FOREST_TREES, tried, rng, stop)
+    decisions, _ = problem.decide_each(forest.out_of_bag * factors)
     return bill + float(np.average(problem.loss[rows.labels, decisions], weights=rows.weights))

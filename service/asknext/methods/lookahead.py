@@ -8,9 +8,9 @@ from asknext.core.problem import Problem
 from asknext.core.rows import Rows
 from asknext.core.states import States
 from asknext.kernels.jit import Ints
-from asknext.methods.datasets.foresight import foresight_tree
+from asknext.methods.datasets.foresight import foresight_fit
 from asknext.methods.definitions.beam import BY_STEPS, Beam
-from asknext.methods.definitions.grid import build_grid
+from asknext.methods.definitions.grid import Grids
 from asknext.methods.definitions.unfold import unfold
 from asknext.methods.method import Fit, Method
 from asknext.methods.options import Options, option
@@ -42,8 +42,8 @@ class LookaheadOptions(Options):
 def _from_definition(
     problem: Problem, definition: Definition, options: LookaheadOptions, effort: Effort
 ) -> Fit:
-    grid = build_grid(problem, definition, options.intervals or DEFINITION_INTERVALS, effort.memory)
-    beam = Beam.over(problem, grid, effort.memory // 4, effort.stop)
+    grid = Grids(problem, definition).for_build(options.intervals or DEFINITION_INTERVALS, effort)
+    beam = Beam.over(problem, grid, definition.priors, effort.memory // 4, effort.stop)
 
     def choose(states: States) -> Ints:
         beam.forget()
@@ -56,7 +56,7 @@ def _from_definition(
 def _from_dataset(problem: Problem, rows: Rows, options: LookaheadOptions, effort: Effort) -> Fit:
     smoothing = SMOOTHING if options.smoothing is None else options.smoothing
     intervals = options.intervals or ROW_INTERVALS
-    return Fit(foresight_tree(problem, rows, options.steps, intervals, smoothing, effort))
+    return foresight_fit(problem, rows, options.steps, intervals, smoothing, effort)
 
 
 LOOKAHEAD = Method(

@@ -22,7 +22,7 @@ class Fit:
     lower_bound: float | None = None
     proven: bool = False
     notes: tuple[str, ...] = ()
-    sample: Sample | None = None  # to plan with at request time, in place of the training rows
+    sample: Sample | None = None  # of a dataset: the rows to plan with at request time
 
 
 @dataclass(frozen=True)

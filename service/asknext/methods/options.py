@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from typing import TypeVar
 
+import numpy as np
+
 T = TypeVar("T")
 
 
@@ -26,3 +28,7 @@ class Options:
         least=0,
         most=100,
     )
+
+    def rng(self, purpose: str) -> np.random.Generator:
+        """Each purpose has a stream of its own, so that the order of work changes nothing."""
+        return np.random.default_rng([self.seed, *purpose.encode()])

@@ -53,7 +53,6 @@ def test_rounded_probabilities_are_accepted_as_they_are(share):
         ("/groups", {}, "list"),
         ("/features", [{}] * 2001, "1 to 2,000"),
         ("/target", "state", "for datasets"),
-        ("/min_recall", {"sick": 0.99}, "not supported yet"),
         (RASH, None, "null"),
         (f"{RASH}/name", "", "1 to 500"),
         (f"{RASH}/kind", "ordinal", "categorical, numeric"),

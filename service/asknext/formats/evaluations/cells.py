@@ -8,15 +8,11 @@ from numpy.typing import NDArray
 
 from asknext.formats.schema import Json
 from asknext.formats.tables.table import MISSING, Column, Table, number_label
-from asknext.formats.to_core import places
+from asknext.formats.to_core import names_of, places
 from asknext.formats.wording import quoted
 from asknext.kernels.jit import Flags, Floats, FloatTable, Ints
 
 _FEATURES_NAMED = 3
-
-
-def names_of(items: Sequence[Json]) -> list[str]:
-    return [item["name"] for item in items]
 
 
 def matcher(names: Sequence[str]) -> Callable[[str], int | None]:

@@ -8,10 +8,11 @@ from marshmallow import Schema, fields, validate
 from asknext.errors import Fault
 from asknext.formats.builds import ColumnsOf
 from asknext.formats.classify import ClassifyRequestSchema
-from asknext.formats.evaluations.cells import matcher, names_of
+from asknext.formats.evaluations.cells import matcher
 from asknext.formats.problem.dataset import column_faults
 from asknext.formats.schema import Json, Name, Number, Slug, about, load, refusal
 from asknext.formats.tables.table import MAX_OUTCOMES
+from asknext.formats.to_core import names_of
 from asknext.formats.wording import listed, quoted, unknown
 
 # From a model and a number or an alias to the stored version, with its `number` and `problem`.

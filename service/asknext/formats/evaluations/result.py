@@ -9,6 +9,7 @@ from scipy.special import stdtrit
 from asknext.core.evaluator import evaluate_walks, standard_error
 from asknext.core.rows import Rows
 from asknext.core.walks import Walks
+from asknext.formats.report import ConductSchema, by_class_and_decision, describe_conduct
 from asknext.formats.schema import Json, Number, Text, Whole, about
 from asknext.kernels.jit import Floats
 
@@ -41,22 +42,11 @@ def _performance(billed: Billed) -> Json:
     problem, means = billed.walks.policy.problem, evaluate_walks(billed.walks, billed.rows)
     counts = np.zeros(problem.loss.shape, dtype=np.int64)
     np.add.at(counts, (billed.rows.labels, billed.walks.decisions), 1)
-    shares = means.confusion.sum(axis=1)
-    return _means(billed.walks.bills, billed.losses, billed.rows.weights, least=0.0) | {
-        "confusion": {
-            name: dict(zip(problem.decisions, row.tolist(), strict=True))
-            for name, row in zip(problem.classes, counts, strict=True)
-        },
-        "recall": {
-            name: float(means.confusion[label, label] / shares[label]) if shares[label] else None
-            for label, name in enumerate(problem.classes)
-        },
-        "asked": {
-            feature.name: min(share, 1.0)
-            for feature, share in zip(problem.features, means.asked.tolist(), strict=True)
-        },
-        "tests_per_case": float(means.asked.sum()),
-    }
+    return (
+        _means(billed.walks.bills, billed.losses, billed.rows.weights, least=0.0)
+        | {"confusion": by_class_and_decision(problem, counts)}
+        | describe_conduct(problem, means)
+    )
 
 
 def _means(bills: Floats, losses: Floats, shares: Floats, least: float) -> Json:
@@ -100,23 +90,13 @@ class MeanCostsSchema(Schema):
     loss_interval = _interval("loss")
 
 
-class PerformanceSchema(MeanCostsSchema):
+class PerformanceSchema(MeanCostsSchema, ConductSchema):
     confusion = fields.Dict(
         Text(),
         fields.Dict(Text(), Whole()),
         required=True,
         metadata=about("Counts of rows, whatever their weight: by actual class, then decision."),
     )
-    recall = fields.Dict(
-        Text(),
-        Number(allow_none=True),
-        required=True,
-        metadata=about("The share of each class that is decided rightly. Null if it never occurs."),
-    )
-    asked = fields.Dict(
-        Text(), Number(), required=True, metadata=about("The share of rows asked each feature.")
-    )
-    tests_per_case = Number(required=True)
 
 
 class EvaluationResultSchema(PerformanceSchema):

@@ -11,13 +11,13 @@ from asknext.core.effort import Progress
 from asknext.core.rows import Rows
 from asknext.core.walks import Walks
 from asknext.errors import Refusal
-from asknext.formats.evaluations.cells import names_of, read_classes, read_values
+from asknext.formats.evaluations.cells import read_classes, read_values
 from asknext.formats.evaluations.result import Billed, make_result
 from asknext.formats.evaluations.rows_csv import rows_csv
 from asknext.formats.evaluations.weights import declared_priors, row_shares
 from asknext.formats.schema import Json
 from asknext.formats.tables.table import Table
-from asknext.formats.to_core import to_definition
+from asknext.formats.to_core import names_of, to_definition
 from asknext.formats.versions import Model
 
 _BATCH_CELLS = 1_000_000

@@ -3,9 +3,9 @@
 import numpy as np
 
 from asknext.errors import Fault
-from asknext.formats.evaluations.cells import names_of
 from asknext.formats.schema import Json, refusal
 from asknext.formats.tables.table import Table
+from asknext.formats.to_core import names_of, to_priors
 from asknext.formats.wording import listed, quoted
 from asknext.kernels.jit import Floats, Ints
 
@@ -29,14 +29,12 @@ def row_shares(
     elif "weight" in problem:
         notes.append(f"Rows are not weighted by {quoted(problem['weight'])}, as the build's were.")
     if declared := declared_priors(problem):
-        priors = np.array(list(declared.values()))
-        present = np.bincount(labels, weights, len(priors))
-        weights = weights * (priors / np.where(present > 0, present, 1))[labels]
+        weights, unseen = to_priors(weights, labels, np.array(list(declared.values())))
         if not weights.any():
             detail = "Every row weighs nothing, or is of a class whose declared prior is 0."
             raise refusal([Fault(("dataset",), detail)])
         notes.append("Rows are reweighted to the version's class priors, as in its build.")
-        absent = np.array(names_of(problem["classes"]))[(priors > 0) & (present == 0)].tolist()
+        absent = np.array(names_of(problem["classes"]))[unseen].tolist()
         if absent:
             notes.append(f"No row stands for {listed(absent)}, so the means leave that share out.")
     return weights / weights.sum(), notes

@@ -38,6 +38,7 @@ def _loss_faults(problem: Json) -> Faults:
     class_names = each(problem.get("classes"), "name")
     extra_names = each(problem.get("extra_decisions", []), "name")
     classes = Names("class", class_names)
+    yield from classes.check_keys(problem.get("min_recall"), ("min_recall",))
     for place, name in sound(extra_names):
         if name in classes.places:
             detail = f"{quoted(name)} is a class, and so already a decision. Choose another name."

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from marshmallow import Schema, ValidationError, fields, validate
+from marshmallow import Schema, fields, validate
 
 from asknext.formats.problem import limits
 from asknext.formats.problem.likelihood_shapes import LIKELIHOOD_SPEC
@@ -23,13 +23,6 @@ def _prose(description: str, example: str | None = None) -> Text:
 def _by_name(values: Number | None, **kwargs: Any) -> fields.Dict:
     keys = None if values is None else Name()
     return fields.Dict(keys, values, error_messages={"invalid": "Must be an object."}, **kwargs)
-
-
-def _refuse_floors(_: object) -> None:
-    raise ValidationError(
-        "Recall floors are not supported yet. Remove `min_recall`, and raise the loss of missing "
-        "that class in `loss.entries`."
-    )
 
 
 class ClassSchema(Schema):
@@ -168,5 +161,6 @@ class ProblemSchema(Schema):
     target = Name(metadata=about("Datasets only: the column that holds the class."))
     weight = Name(metadata=about("Datasets only: a column of row weights."))
     min_recall = _by_name(
-        None, validate=_refuse_floors, metadata=about("Not supported yet, and refused.")
+        Number(validate=validate.Range(0, 1, error="Must be from 0 to 1.")),
+        metadata=about("For some classes, the least share of their cases to decide rightly."),
     )

@@ -90,7 +90,7 @@ def outcome_costs(
     return bill
 
 
-@kernel
+@inlined
 def count_columns(
     columns: Columns, sets: RowSets, level: int, masses: FloatTable, counts: IntTable
 ) -> int:

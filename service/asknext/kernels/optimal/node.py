@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+import numpy as np
+
 from asknext.kernels.costs import Losses, Tariff, least_risk, total_of
 from asknext.kernels.jit import Flags, Floats, FloatTable, Ints, IntTable, inlined, kernel
 from asknext.kernels.memo import Memo
@@ -22,6 +24,7 @@ class Rules(NamedTuple):
     always_enables: Flags  # as a prerequisite does; a discount helps only until it is had
     least_loss: Floats  # of each class, under its best decision
     by_pairs: bool  # whether prices and losses suit `best_of_two`
+    scouts: bool  # starts from the root's least promising feature, to fill the memo for another
     breadth: int  # how many features a node may try; UNLIMITED for a proof
 
 
@@ -29,6 +32,7 @@ class Work(NamedTuple):
     sets: RowSets
     known: Flags
     memo: Memo
+    incumbent: Floats  # the cheapest whole tree that any thread has found
     # One row for each level.
     mass: FloatTable
     key: IntTable
@@ -53,7 +57,7 @@ class Node(NamedTuple):
     gapped: bool  # whether a feature is measured in only some of its rows
 
 
-@kernel
+@inlined
 def survey(rules: Rules, work: Work, level: int, depth: int) -> Node:
     """Fill in a level's `active` and `key`.
 
@@ -184,3 +188,12 @@ def most_promising(work: Work, level: int, begin: int, end: int) -> int:
         if work.promise[level, place] > highest:
             best, highest = place, work.promise[level, place]
     return best
+
+
+@inlined
+def least_promising(work: Work, level: int, end: int) -> int:
+    worst, lowest = -1, np.inf
+    for place in range(end):
+        if TRIED < work.promise[level, place] <= lowest:
+            worst, lowest = place, work.promise[level, place]
+    return worst

@@ -13,8 +13,8 @@ from asknext.kernels.costs import (
     risk_of,
     total_of,
 )
-from asknext.kernels.jit import Flags, beats, inlined, is_raised, kernel, spliced
-from asknext.kernels.memo import ABSENT, CHOICE, COST, add, find
+from asknext.kernels.jit import TOLERANCE, Flags, Ints, beats, inlined, is_raised, kernel, spliced
+from asknext.kernels.memo import ABSENT, CHOICE, COST, Memo, acquire, add, find, release
 from asknext.kernels.optimal.bitsets import outcome_costs, select, weigh
 from asknext.kernels.optimal.node import (
     TRIED,
@@ -23,6 +23,7 @@ from asknext.kernels.optimal.node import (
     Rules,
     Work,
     appraise,
+    least_promising,
     loss_bound,
     most_promising,
     run_of,
@@ -126,6 +127,15 @@ def _offer(best: Best, cost: float, column: int) -> Best:
     return Best(best.cost, best.column, min(best.bound, cost))
 
 
+@inlined
+def _share(work: Work, best: Best) -> Best:
+    """Trade costs with another thread. The slack lets this one still find that tree, or its tie."""
+    if best.column != BOUND:
+        work.incumbent[0] = min(work.incumbent[0], best.cost)
+    to_beat = work.incumbent[0] * (1 + 100 * TOLERANCE) + 1e-100
+    return Best(to_beat, BOUND, best.bound) if to_beat < best.cost else best
+
+
 @spliced
 def _bound_by_outcomes(
     rules: Rules, work: Work, node: Node, begin: int, end: int, room: float
@@ -218,12 +228,41 @@ def _branch(rules: Rules, work: Work, node: Node, risk: float, limit: float) -> 
         place = most_promising(work, level, 0, node.splits)
         if place < 0:
             break
+        if level == 0:
+            place = least_promising(work, level, node.splits) if rules.scouts else place
+            best = _share(work, best)
         begin, end = run_of(rules, work, node, place)
         best = _try_feature(rules, work, node, begin, end, best)
     for feature in rules.enablers:
         if not forced and _enables(rules, work.known, feature):
             best = _try_asking(rules, work, node, feature, best)
     return best
+
+
+@inlined
+def _recall(memo: Memo, key: Ints) -> tuple[float, int]:
+    acquire(memo)
+    entry, cost, column = find(memo, key), -np.inf, BOUND
+    if entry != ABSENT:
+        cost, column = memo.costs[entry, COST], memo.entries[entry, CHOICE]
+    release(memo)
+    return cost, column
+
+
+@inlined
+def _remember(memo: Memo, key: Ints, cost: float, column: int) -> None:
+    """Another thread may have learnt more of the same rows meanwhile."""
+    acquire(memo)
+    entry = find(memo, key)
+    if entry == ABSENT:
+        entry = add(memo, key)
+    elif memo.entries[entry, CHOICE] != BOUND or (
+        column == BOUND and cost < memo.costs[entry, COST]
+    ):
+        entry = ABSENT
+    if entry != ABSENT:
+        memo.costs[entry, COST], memo.entries[entry, CHOICE] = cost, column
+    release(memo)
 
 
 @kernel
@@ -245,11 +284,9 @@ def solve(rules: Rules, work: Work, level: int, depth: int, limit: float) -> tup
     node = survey(rules, work, level, depth)
     if node.splits == 0:
         return risk, NOTHING
-    entry = find(memo, work.key[level])
-    if entry != ABSENT:
-        cost, column = memo.costs[entry, COST], memo.entries[entry, CHOICE]
-        if column != BOUND or not beats(cost, limit):
-            return cost, column
+    cost, column = _recall(memo, work.key[level])
+    if column != BOUND or not beats(cost, limit):
+        return cost, column
 
     cost, column, bound = _branch(rules, work, node, risk, limit)
     if is_raised(work.stop):
@@ -257,9 +294,9 @@ def solve(rules: Rules, work: Work, level: int, depth: int, limit: float) -> tup
     if column == BOUND:
         stopping_is_best = risk <= limit or not beats(bound, risk)
         cost, column = (risk, NOTHING) if stopping_is_best else (max(bound, limit), BOUND)
-    entry = add(memo, work.key[level]) if entry == ABSENT else entry
-    if entry != ABSENT:
-        memo.costs[entry, COST], memo.entries[entry, CHOICE] = cost, column
+    # A scout tries the root's features in another order, so it may break a tie differently.
+    if level > 0 or not rules.scouts:
+        _remember(memo, work.key[level], cost, column)
     return cost, column
 
 

@@ -48,6 +48,7 @@ def choose_cuts(
 ) -> tuple[dict[int, Floats], list[str]]:
     """The thresholds of every number, and the names of those that have too many values."""
     cuts, coarse = {}, []
+    rows = Rows(rows.values, rows.labels, rows.weights * problem.emphasis[rows.labels])
     for feature in np.flatnonzero(problem.numeric).tolist():
         cuts[feature], complete = cuts_of(rows.values[:, feature].copy(), rows, intervals)
         if not complete:
@@ -80,7 +81,8 @@ def thinned(sample: Sample, count: int, rng: np.random.Generator) -> Sample:
     """About so many rows that stand for a sample, in which rare classes keep more of theirs."""
     if len(sample.mass) <= count:
         return sample
-    importance = sample.mass @ np.maximum(sample.mass.sum(axis=0), 1e-300) ** -0.5
+    shares = sample.mass.sum(axis=0) / sample.mass.sum()
+    importance = sample.mass @ (1 + 0.25 / (len(shares) * np.maximum(shares, 1e-200)))
     chance = np.minimum(importance * count / importance.sum(), 1)
     kept = np.flatnonzero(rng.random(len(chance)) < chance)
     mass = sample.mass[kept] / chance[kept, None]

@@ -16,38 +16,51 @@ from asknext.methods.datasets.teacher import Teacher
 from asknext.methods.method import Fit
 from asknext.methods.options import Options
 
-INTERVALS = 33
+_INTERVALS = 33
 _INVENTED_ROWS = 8_000
 _TEACHER_WORTH = 3_000  # in real rows
 # With more rows than this a teacher adds little, and with more cells it takes too long.
-_TAUGHT_ROWS, _TAUGHT_CELLS = 15_000, 2_000_000
+_TAUGHT_ROWS, _TAUGHT_CELLS = 15_000, 40_000_000
 _CUT_ROWS, _TRIAL_ROWS = 50_000, 25_000
 _MOST_MASS_CELLS = 50_000_000
 _PRICE_POWERS = (0.5, 0.2, 1.0, 0.0)
 _RIVALS, _RIVAL_DEPTH, _RIVAL_CELLS = 4, 3, 2_000_000
 
 
-def split_penalty(problem: Problem, sample: Sample) -> float:
-    """What a split must save to be kept.
+def noise_in_errors(sample: Sample) -> float:
+    """How many errors a split must save to be more than chance.
 
-    A tenth of an error will do on a teacher's rows. Real rows are noisier, so it rises with their
-    share. The last term keeps the tree of a large table small enough to read.
+    A tenth will do on a teacher's rows. Real rows are noisier, so it rises with their share. The
+    last term keeps the tree of a large table small enough to read.
     """
+    rows = float(sample.mass.sum())
+    taught = len(sample.mass) > 1.01 * rows
+    real_share = rows / (rows + _TEACHER_WORTH) if taught else 1.0
+    return 0.12 + 1.5 * real_share**2 + 1e-4 * rows
+
+
+def split_penalty(problem: Problem, sample: Sample) -> float:
     masses = sample.mass.sum(axis=0)
-    rows = masses.sum()
-    real_share = rows / (rows + _TEACHER_WORTH) if len(sample.mass) > 1.01 * rows else 1.0
-    errors = 0.12 + 1.5 * real_share**2 + 1e-4 * rows
-    return float(errors * (masses @ problem.regrets) / rows)
+    return noise_in_errors(sample) * float(masses @ problem.regrets / masses.sum())
 
 
-def _taught_sample(problem: Problem, rows: Rows, rng: np.random.Generator) -> Sample:
-    cuts, _ = choose_cuts(problem, rows.at_most(_CUT_ROWS, rng), INTERVALS)
+def _taught_sample(
+    problem: Problem, rows: Rows, effort: Effort, rng: np.random.Generator
+) -> Sample:
+    cuts, _ = choose_cuts(problem, rows.at_most(_CUT_ROWS, rng), _INTERVALS)
     values, masses = rows.values, rows.masses(len(problem.classes))
-    if len(rows) <= _TAUGHT_ROWS and values.size + masses.size <= _TAUGHT_CELLS:
-        invented, shares = Teacher(problem, rows, cuts, rng).invent(_INVENTED_ROWS, rng)
-        real_share = len(rows) / (len(rows) + _TEACHER_WORTH)
-        values = np.vstack([values, invented])
-        masses = np.vstack([real_share * masses, (1 - real_share) * len(rows) * shares])
+    cells = (len(rows) + _INVENTED_ROWS) * len(problem.features) * len(problem.classes)
+    if len(rows) <= _TAUGHT_ROWS and cells <= _TAUGHT_CELLS:
+        level, factors = rows.levelled(len(problem.classes))
+        with effort.share(0.5) as teaching:
+            teacher = Teacher(problem, level, cuts, rng, teaching.stop)
+        if not teaching.spent:
+            invented, shares = teacher.invent(_INVENTED_ROWS, rng)
+            real_share = len(rows) / (len(rows) + _TEACHER_WORTH)
+            values = np.vstack([values, invented])
+            masses = np.vstack(
+                [real_share * masses, (1 - real_share) * len(rows) * shares * factors]
+            )
     return make_sample(problem, cuts, values, masses)
 
 
@@ -58,13 +71,13 @@ def _cheapest(grown: list[Grown]) -> int:
 
 
 def distil(problem: Problem, rows: Rows, options: Options, effort: Effort) -> Fit:
-    rng = np.random.default_rng(options.seed)
+    rng = options.rng("distil")
     rows = rows.at_most(_MOST_MASS_CELLS // len(problem.classes), rng)
-    sample = _taught_sample(problem, rows, rng)
-    return Fit(grow_student(problem, sample, effort, rng).tree, sample=sample)
+    sample = _taught_sample(problem, rows, effort, rng)
+    return Fit(_grow_student(problem, sample, effort, rng).tree, sample=sample)
 
 
-def grow_student(
+def _grow_student(
     problem: Problem, sample: Sample, effort: Effort, rng: np.random.Generator
 ) -> Grown:
     """How much prices should count is tried out. The winning style is then grown with more care."""
@@ -72,13 +85,7 @@ def grow_student(
     styles = [
         priced_style(problem, power, split_penalty(problem, trial)) for power in _PRICE_POWERS
     ]
-    # The first ignores the time limit, so that there is always a tree.
-    tried = effort.map(
-        lambda style: grow_tree(
-            problem, trial, style, stop=None if style is styles[0] else effort.stop
-        ),
-        styles,
-    )
+    tried = effort.map(lambda style: grow_tree(problem, trial, style, stop=effort.stop), styles)
     winner = _cheapest(tried)
     style = styles[winner]._replace(split_penalty=split_penalty(problem, sample))
     if sample.bins.size * len(problem.classes) <= _RIVAL_CELLS:

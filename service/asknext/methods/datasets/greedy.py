@@ -1,5 +1,6 @@
 """Greedy trees on a sample, by `kernels.grow`."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -7,7 +8,7 @@ import numpy as np
 from asknext.core.problem import Problem
 from asknext.core.tree import Tree
 from asknext.kernels.grow import Grower, Style, grow
-from asknext.kernels.jit import Flags, Floats
+from asknext.kernels.jit import Flags, Floats, Ints
 from asknext.kernels.sample import Sample, new_draft
 from asknext.methods.datasets.binning import widest
 
@@ -32,6 +33,7 @@ def grow_tree(
     sample: Sample,
     style: Style,
     *,
+    rows: Ints | None = None,
     known: Flags | None = None,
     barred: Flags | None = None,
     budget: float = np.inf,
@@ -40,7 +42,7 @@ def grow_tree(
 ) -> Grown:
     """Known features are free, and barred ones are never asked."""
     classes, features = len(problem.classes), len(problem.features)
-    rows = np.flatnonzero(sample.mass.any(axis=1))
+    rows = np.flatnonzero(sample.mass.any(axis=1)) if rows is None else rows.copy()
     grower = Grower(
         sample=sample,
         tariff=problem.tariff,
@@ -59,3 +61,9 @@ def grow_tree(
         stop=np.zeros(1, dtype=np.bool_) if stop is None else stop,
     )
     return Grown(grow(grower, style, rows, 0, 0, budget), Tree.from_draft(problem, grower.draft))
+
+
+def unpriced(problem: Problem) -> tuple[Problem, Style]:
+    """For learning probabilities: free tests, a loss for every impure node, and no pruning."""
+    free = replace(problem.free_of_charge(), loss=1 - np.eye(len(problem.classes)))
+    return free, priced_style(free, power=0.0, penalty=-1.0)

@@ -4,14 +4,12 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import softmax
 
-from asknext.kernels.jit import Floats, FloatTable
+from asknext.kernels.jit import Flags, Floats, FloatTable
 
 _RIDGE = 2.0
 
 
-def fit_logistic(
-    design: FloatTable, masses: FloatTable, start: FloatTable | None = None
-) -> FloatTable:
+def fit_logistic(design: FloatTable, masses: FloatTable, stop: Flags) -> FloatTable:
     """Coefficients as [column, class]. The last column is constant, and is hardly penalised."""
     shape, weights = (design.shape[1], masses.shape[1]), masses.sum(axis=1)
     ridge = np.append(np.full(shape[0] - 1, _RIDGE), 0.01)[:, None]
@@ -27,9 +25,19 @@ def fit_logistic(
         value = weights @ (highest + np.log(totals)) + np.vdot(pull / 2 - observed, coefficients)
         return float(value), (design.T @ (odds * (weights / totals)).T - observed + pull).ravel()
 
-    guess = np.zeros(shape) if start is None else start
+    def halt(_: Floats) -> None:
+        if stop[0]:
+            raise StopIteration
+
     options = {"maxiter": 60, "ftol": 1e-5}
-    result = minimize(objective, guess.ravel(), jac=True, method="L-BFGS-B", options=options)
+    result = minimize(
+        objective,
+        np.zeros(shape).ravel(),
+        jac=True,
+        method="L-BFGS-B",
+        callback=halt,
+        options=options,
+    )
     return np.asarray(result.x).reshape(shape)
 
 

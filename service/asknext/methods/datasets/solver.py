@@ -110,6 +110,7 @@ def make_rules(problem: Problem, rows: Rows, sample: Sample, memory: int) -> nod
         always_enables=always_enables,
         least_loss=problem.loss.min(axis=1),
         by_pairs=not (len(problem.tariff.surcharges) or problem.has_vast_losses),
+        scouts=False,
         breadth=UNLIMITED,
     )
 
@@ -165,6 +166,7 @@ class Solver:
             sets=sets,
             known=problem.no_features(),
             memo=memo.new_memo(key_length, memory // 2),
+            incumbent=np.full(1, np.inf),
             mass=np.empty((levels, classes)),
             key=np.empty((levels, key_length), np.int64),
             active=np.empty((levels, width), np.int64),
@@ -182,11 +184,21 @@ class Solver:
 
     def best_tree(self, breadth: int = UNLIMITED) -> Grown | None:
         """The best tree that tries so many features at each node. None if it was stopped."""
-        memo.clear(self._work.memo)
+        if breadth != UNLIMITED:
+            memo.clear(self._work.memo)
+            self._work.incumbent[0] = np.inf
         rules, sample = self._rules._replace(breadth=breadth), self._sample
         draft = new_draft((2 + len(rules.enablers)) * len(sample.mass) + 2, sample.mass.shape[1])
         cost = search.write_tree(rules, self._work, sample, draft, 0, 0, self._depth)
         return None if cost == np.inf else Grown(cost, Tree.from_draft(self._problem, draft))
+
+    def scout_for(self, other: "Solver") -> None:
+        """Search from the other end of the root's features, leaving the results in its memo."""
+        theirs = other._work
+        work = self._work._replace(
+            memo=theirs.memo, incumbent=theirs.incumbent, too_deep=theirs.too_deep
+        )
+        search.solve(self._rules._replace(scouts=True), work, 0, self._depth, np.inf)
 
     @property
     def reached_every_depth(self) -> bool:

@@ -7,7 +7,7 @@ from scipy.special import ndtri
 
 from asknext.core.problem import Problem
 from asknext.core.rows import Rows
-from asknext.kernels.jit import Floats, FloatTable, Ints
+from asknext.kernels.jit import Flags, Floats, FloatTable, Ints
 from asknext.methods.datasets.binning import make_sample
 from asknext.methods.datasets.forest import Forest
 from asknext.methods.datasets.logistic import fit_logistic, predict_logistic
@@ -24,7 +24,12 @@ class Teacher:
     """Logistic regression, a random forest and bagged trees, weighted by how well they predict."""
 
     def __init__(
-        self, problem: Problem, rows: Rows, cuts: dict[int, Floats], rng: np.random.Generator
+        self,
+        problem: Problem,
+        rows: Rows,
+        cuts: dict[int, Floats],
+        rng: np.random.Generator,
+        stop: Flags,
     ) -> None:
         self._problem, self._gaps = problem, np.isnan(rows.values)
         # A gap is evidence of nothing, so it gets the value of a row drawn at random.
@@ -40,13 +45,13 @@ class Teacher:
         sample = make_sample(problem, cuts, rows.values, masses)
         trees = min(max(_TREE_CELLS // rows.values.size, _FEWEST_TREES), _MOST_TREES)
         self._forests = [
-            Forest.fit(problem, rows, sample, trees, tried, rng)
+            Forest.fit(problem, rows, sample, trees, tried, rng, stop)
             for tried in (math.isqrt(features), features)
         ]
         design, folds = self._design(rows.values), rows.folds(_FOLDS, rng)
-        self._coefficients, held_out = fit_logistic(design, masses), np.empty_like(masses)
+        self._coefficients, held_out = fit_logistic(design, masses, stop), np.empty_like(masses)
         for fold in range(_FOLDS):
-            coefficients = fit_logistic(design[folds != fold], masses[folds != fold])
+            coefficients = fit_logistic(design[folds != fold], masses[folds != fold], stop)
             held_out[folds == fold] = predict_logistic(design[folds == fold], coefficients)
         self._trust = _trust([held_out, *(forest.out_of_bag for forest in self._forests)], rows)
 

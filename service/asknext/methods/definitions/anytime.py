@@ -13,7 +13,7 @@ from asknext.kernels.jit import Ints
 from asknext.methods.definitions.beam import EXHAUSTIVE, Beam
 from asknext.methods.definitions.bound import lower_bound
 from asknext.methods.definitions.dense import Dense, bytes_needed, state_count
-from asknext.methods.definitions.grid import Grid, build_grid
+from asknext.methods.definitions.grid import Grid, Grids
 from asknext.methods.definitions.unfold import unfold
 from asknext.methods.method import Fit
 
@@ -26,7 +26,7 @@ _FLOOR_BELOW_WIDENING = 100
 def best_in_time(
     problem: Problem, definition: Definition, intervals: int | None, effort: Effort
 ) -> Fit:
-    grid = build_grid(problem, definition, intervals, effort.memory)
+    grid = Grids(problem, definition).for_build(intervals, effort)
     lattices, search = grid.lattices, _Widening(problem, definition, grid, effort)
     askable = lattices.width > 0
     if bytes_needed(lattices, askable) <= 0.9 * effort.memory:
@@ -40,7 +40,8 @@ def best_in_time(
             # What is handed over may be planned less well than the proof assumes.
             proven = grid.complete and not tree.hands_over
             bound = dense.cost if grid.complete else search.bound()
-            return Fit(tree, lower_bound=bound, proven=proven, notes=grid.notes)
+            cost = dense.cost if definition.has_correlations and proven else None
+            return Fit(tree, cost, bound, proven, grid.notes)
         del dense
     search.widen(0.6 * effort.seconds_left)
     return search.fit()
@@ -74,7 +75,9 @@ class _Widening:
         return self._last is not None and self._last.passed_nothing_over
 
     def _new_beam(self, effort: Effort) -> Beam:
-        return Beam.over(self._problem, self._grid, effort.memory // 3, effort.stop)
+        return Beam.over(
+            self._problem, self._grid, self._definition.priors, effort.memory // 3, effort.stop
+        )
 
     def widen(self, seconds: float) -> None:
         self._effort.improved(self._cost, self.bound())

@@ -11,6 +11,7 @@ from asknext.kernels.beam import Breadth
 from asknext.kernels.costs import offsets, reprices
 from asknext.kernels.jit import Flags, Floats, Ints
 from asknext.methods.definitions.grid import Grid
+from asknext.methods.definitions.synergy import hopes
 
 BY_STEPS = Breadth(floor=0.0, widen_above=0.0, by_steps=True)
 EXHAUSTIVE = BY_STEPS._replace(by_steps=False)
@@ -30,12 +31,15 @@ def _key_layout(widths: Ints) -> tuple[Ints, Ints]:
 
 @dataclass(frozen=True)
 class Beam:
-    """One thread's search. What it has worked out stays in its memo until it is told to forget."""
+    """One thread's search. What it has worked out stays in its memo until it is told to forget.
+
+    `on_terms`, `with_room` and `until` give other views of the same memo and scratch.
+    """
 
     workspace: beam.Search
 
     @classmethod
-    def over(cls, problem: Problem, grid: Grid, memory: int, stop: Flags) -> "Beam":
+    def over(cls, problem: Problem, grid: Grid, priors: Floats, memory: int, stop: Flags) -> "Beam":
         lattices, (classes, features) = grid.lattices, (len(problem.classes), len(problem.features))
         first_outcome, (key_cell, key_unit) = offsets(lattices.width), _key_layout(lattices.width)
         key = np.zeros(key_cell[-1] + 1, dtype=np.int64)
@@ -46,6 +50,8 @@ class Beam:
             key_cell=key_cell,
             key_unit=key_unit,
             reprices=reprices(problem.tariff),
+            emphasis=problem.emphasis,
+            hope=hopes(problem, lattices, priors),
             first_outcome=first_outcome,
             known=problem.no_features(),
             barred=lattices.width == 0,

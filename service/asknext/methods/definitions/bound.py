@@ -31,7 +31,7 @@ def _capacities(definition: Definition, lattices: Lattices) -> Floats:
     for feature, (block, width) in enumerate(zip(lattices.block, lattices.width, strict=True)):
         table = lattices.table[lattices.first_row[block] : lattices.first_row[block + 1]]
         if not definition.dependent[feature]:
-            capacities[feature] = _capacity(table[:-1].T)
+            capacities[feature] = _capacity(table[:-1].T) if width else 0.0
         elif width:
             capacities[feature] = min(capacities[feature], np.log(width))
     return capacities
@@ -39,11 +39,7 @@ def _capacities(definition: Definition, lattices: Lattices) -> Floats:
 
 def _least_prices(problem: Problem) -> Floats:
     """Each feature's lowest own cost, plus an even share of its groups."""
-    tariff = problem.tariff
-    prices = tariff.cost.copy()
-    np.minimum.at(
-        prices, np.repeat(np.arange(len(prices)), np.diff(tariff.after.start)), tariff.cost_after
-    )
+    tariff, prices = problem.tariff, problem.least_own_costs.copy()
     sizes = np.diff(tariff.members.start)
     np.add.at(
         prices, tariff.members.items, np.repeat(tariff.group_cost / np.maximum(sizes, 1), sizes)

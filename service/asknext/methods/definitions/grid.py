@@ -1,110 +1,132 @@
 """Turn a definition into finite tables: cut its numbers, and keep each block small enough."""
 
 import math
-from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cache, cached_property, lru_cache
 
 import numpy as np
 from scipy.special import entr
 
 from asknext.core.definition import Definition
+from asknext.core.effort import Effort
 from asknext.core.problem import Problem
 from asknext.kernels.jit import Flags, Floats
 from asknext.kernels.lattices import Lattices
 
-_BUILD_LEAVES = 300_000
-_MOST_BLOCK_CELLS = 100_000_000
+DOZEN_STATES = 3**12  # of twelve binary features
+_BUILD_LEAVES, _REQUEST_LEAVES = 300_000, 2**12
+_MOST_BLOCK_CELLS, _BLOCK_CELLS_A_SECOND = 100_000_000, 5_000_000
+_TRIMMED_REQUEST_STATES = 3**7
 # Tables of correlated normals are integrated numerically, so they are dearer to fill.
-_MOST_CORRELATED_CELLS = 1_000_000
-_MOST_CORRELATED_INTERVALS = 48
+_MOST_CORRELATED_CELLS, _MOST_CORRELATED_INTERVALS = 1_000_000, 48
 
 
 @dataclass(frozen=True, eq=False)
 class Grid:
     lattices: Lattices
     cuts: dict[int, Floats]
-    complete: bool  # whether it holds every wanted feature
+    left_out: Flags  # wanted, but without room in its block
     notes: tuple[str, ...] = ()
 
-
-def intervals_for(problem: Problem, wanted: Flags, leaves: int) -> int:
-    """How finely to cut each number, so that asking everything has about so many results."""
-    numbers = int((wanted & problem.numeric).sum())
-    outcomes = (
-        len(problem.features[f].outcomes) for f in np.flatnonzero(wanted & ~problem.numeric)
-    )
-    room = math.log(leaves) - sum(map(math.log, outcomes))
-    fewest = 8 if numbers <= 3 else 6 if numbers <= 8 else 4
-    return min(max(int(math.exp(room / max(numbers, 1))), fewest), 256)
+    @property
+    def complete(self) -> bool:
+        return not self.left_out.any()
 
 
-def make_grid(
-    problem: Problem,
-    definition: Definition,
-    wanted: Flags,
-    values: Floats,
-    cuts_of: Callable[[int, int], Floats],
-    intervals: int,
-    block_cells: int,
-) -> Grid:
-    """Of a block whose table would pass `block_cells`, only the most promising features stay."""
-    cuts = {
-        feature: cuts_of(
-            feature,
-            min(intervals, _MOST_CORRELATED_INTERVALS)
-            if definition.dependent[feature]
-            else intervals,
+def information(chances: Floats, belief: Floats) -> float:
+    """What features with these likelihoods, class first, tell about the class."""
+    flat = chances.reshape(len(belief), -1)
+    return float(entr(belief @ flat).sum() - belief @ entr(flat).sum(axis=1))
+
+
+class Grids:
+    def __init__(self, problem: Problem, definition: Definition) -> None:
+        self._problem, self._definition = problem, definition
+        self._cuts = cache(lambda feature, count: definition.cuts(feature, count, problem.emphasis))
+        self._promise = cache(self._promise_of)
+        self._shared = lru_cache(maxsize=2)(self._from_key)
+
+    @cached_property
+    def affordable(self) -> Flags:
+        """Leaves out features that cost more than knowing the class could ever save."""
+        regret = self._problem.loss - self._problem.loss.min(axis=1, keepdims=True)
+        return np.asarray(self._problem.least_own_costs < regret.max(axis=0).min())
+
+    def for_build(self, intervals: int | None, effort: Effort) -> Grid:
+        problem, wanted = self._problem, self.affordable
+        in_time = max(effort.seconds_left, 1) * _BLOCK_CELLS_A_SECOND
+        states = int(min(_MOST_BLOCK_CELLS, effort.memory // 100, in_time)) // len(problem.classes)
+        intervals = intervals or self._intervals(wanted, _BUILD_LEAVES)
+        grid = self._make(wanted, self._definition.nothing_known(), intervals, states, states)
+        notes = []
+        if grid.cuts:
+            most = max(len(cuts) + 1 for cuts in grid.cuts.values())
+            notes.append(
+                f"Each number was cut into at most {most} intervals. "
+                "A lower bound or a proof holds for those cut points."
+            )
+        if not grid.complete:
+            names = [problem.features[f].name for f in np.flatnonzero(grid.left_out)]
+            notes.append(
+                "Too many features depend on each other to search them together. The tree leaves "
+                f"out the least promising: {', '.join(names)}."
+            )
+        return replace(grid, notes=tuple(notes))
+
+    def for_request(self, askable: Flags, values: Floats) -> Grid:
+        """Independent features keep their tables whatever is known, so most requests share one."""
+        dependent = self._definition.dependent
+        # A power of two, so that few sets of cuts are ever worked out.
+        intervals = 2 ** int(math.log2(min(self._intervals(askable, _REQUEST_LEAVES), 64)))
+        return self._shared(
+            (askable | ~dependent).tobytes(),
+            np.where(dependent, values, np.nan).tobytes(),
+            intervals if self._problem.numeric.any() else 0,
         )
-        for feature in np.flatnonzero(wanted & problem.numeric).tolist()
-    }
-    kept = wanted.copy()
-    for place in np.unique(definition.block_of[definition.dependent]):
-        members = [feature for feature in definition.blocks[place].features if wanted[feature]]
-        digits = {
-            f: len(problem.features[f].outcomes) + 1 if f not in cuts else len(cuts[f]) + 2
-            for f in members
-        }
-        room = min(block_cells, _MOST_CORRELATED_CELLS) if cuts.keys() & digits else block_cells
-        room //= len(problem.classes)
-        if math.prod(digits.values()) > room:
-            promise = {f: _promise(problem, definition, f, cuts, values) for f in members}
-            for rank, feature in enumerate(sorted(members, key=promise.__getitem__, reverse=True)):
-                kept[feature] = rank == 0 or digits[feature] <= room
-                room //= digits[feature] if kept[feature] else 1
-    return Grid(definition.lattices(kept, cuts, values), cuts, bool((kept == wanted).all()))
 
+    def _from_key(self, wanted: bytes, values: bytes, intervals: int) -> Grid:
+        whole = DOZEN_STATES * 16 // max(len(self._problem.classes), 16)
+        mask, known = np.frombuffer(wanted, dtype=np.bool_), np.frombuffer(values)
+        return self._make(mask, known, intervals, whole, min(whole, _TRIMMED_REQUEST_STATES))
 
-def _promise(
-    problem: Problem, definition: Definition, feature: int, cuts: dict[int, Floats], values: Floats
-) -> float:
-    """Information per price. A prerequisite comes first, since others are lost without it."""
-    if feature in problem.tariff.requires.items:
-        return np.inf
-    chances = definition.blocks[definition.block_of[feature]].joint([feature], cuts, values)
-    belief = definition.posteriors(values[None])[0]
-    information = entr(belief @ chances).sum() - belief @ entr(chances).sum(axis=1)
-    return float(information / (problem.price(~np.isnan(values), feature) + 1e-200))
-
-
-def build_grid(
-    problem: Problem, definition: Definition, intervals: int | None, memory: int
-) -> Grid:
-    everything = ~problem.no_features()
-    intervals = intervals or intervals_for(problem, everything, _BUILD_LEAVES)
-    cells = min(_MOST_BLOCK_CELLS, memory // 100)
-    values = definition.nothing_known()
-    grid = make_grid(problem, definition, everything, values, definition.cuts, intervals, cells)
-    notes = []
-    if grid.cuts:
-        most = max(len(cuts) + 1 for cuts in grid.cuts.values())
-        notes.append(
-            f"Each number was cut into at most {most} intervals. "
-            "A lower bound or a proof holds for those cut points."
+    def _intervals(self, wanted: Flags, leaves: int) -> int:
+        """How finely to cut each number, so that asking everything has about so many results."""
+        numbers = int((wanted & self._problem.numeric).sum())
+        room = (
+            math.log(leaves) - np.log(self._problem.widths[wanted & ~self._problem.numeric]).sum()
         )
-    if not grid.complete:
-        names = [problem.features[f].name for f in np.flatnonzero(grid.lattices.width == 0)]
-        notes.append(
-            "Too many features depend on each other to search them together. The tree leaves "
-            f"out the least promising: {', '.join(names)}."
-        )
-    return Grid(grid.lattices, grid.cuts, grid.complete, tuple(notes))
+        fewest = 8 if numbers <= 3 else 6 if numbers <= 8 else 4
+        return min(max(int(math.exp(room / max(numbers, 1))), fewest), 256)
+
+    def _make(
+        self, wanted: Flags, values: Floats, intervals: int, whole: int, trimmed: int
+    ) -> Grid:
+        """A block of more than `whole` states keeps its best features, up to `trimmed` states."""
+        problem, definition = self._problem, self._definition
+        cuts, digits, kept = {}, problem.widths + 1, wanted.copy()
+        for feature in np.flatnonzero(wanted & problem.numeric).tolist():
+            most = _MOST_CORRELATED_INTERVALS if definition.dependent[feature] else intervals
+            cuts[feature] = self._cuts(feature, min(intervals, most))
+            digits[feature] = len(cuts[feature]) + 2
+        for place in np.unique(definition.block_of[definition.dependent]):
+            members = [feature for feature in definition.blocks[place].features if wanted[feature]]
+            most = (
+                _MOST_CORRELATED_CELLS // len(problem.classes) if cuts.keys() & members else whole
+            )
+            if math.prod(digits[members].tolist()) > min(whole, most):
+                room = min(trimmed, most)
+                for rank, feature in enumerate(sorted(members, key=self._promise, reverse=True)):
+                    kept[feature] = rank == 0 or digits[feature] <= room
+                    room //= digits[feature] if kept[feature] else 1
+        return Grid(definition.lattices(kept, cuts, values), cuts, wanted & ~kept)
+
+    def _promise_of(self, feature: int) -> float:
+        """Information per price. A prerequisite comes first, since others are lost without it."""
+        problem, definition = self._problem, self._definition
+        if feature in problem.tariff.requires.items:
+            return np.inf
+        cuts = {feature: self._cuts(feature, 8)} if problem.numeric[feature] else {}
+        block = definition.blocks[definition.block_of[feature]]
+        chances = block.joint([feature], cuts, definition.nothing_known())
+        price = problem.price(problem.no_features(), feature)
+        return information(chances, problem.emphasised(definition.priors)) / (price + 1e-200)

@@ -1,0 +1,69 @@
+"""What a report should point out about a policy or a dataset."""
+
+import numpy as np
+
+from asknext.core.problem import Problem
+from asknext.core.rows import Rows
+from asknext.formats.wording import quoted
+from asknext.kernels.jit import Ints
+from asknext.methods.build import Outcome
+
+_FEWEST_ROWS, _MOST_CELLS = 30, 500_000
+
+
+def on_policy(outcome: Outcome) -> list[str]:
+    problem, tree = outcome.trial.policy.problem, outcome.trial.policy.tree
+    if tree.hands_over:
+        return ["The tree holds the likeliest paths. The rest is planned at request time."]
+    if len(tree) > 1:
+        return []
+    decision, nothing = quoted(problem.decisions[tree.decision[0]]), problem.no_features()
+    cheapest = problem.full_prices(nothing, nothing).min()
+    why = (
+        f"the cheapest test alone costs {cheapest:g}"
+        if cheapest >= outcome.no_features
+        else "no test was found that lowers this by more than its price"
+    )
+    return [
+        f"The policy measures nothing. Deciding {decision} at once loses "
+        f"{outcome.trial.own.total:g} on average, and {why}. "
+        "Check that prices and losses are in the same unit."
+    ]
+
+
+def on_features(problem: Problem, rows: Rows) -> list[str]:
+    """Features that a new case would not have, or that would tell nothing about it."""
+    # Evenly spread rows will do, and keep this quick on a large table.
+    stride, notes = 1 + rows.values.size // _MOST_CELLS, []
+    for feature, column in zip(problem.features, rows.values[::stride].T, strict=True):
+        measured = ~np.isnan(column)
+        values, labels = column[measured], rows.labels[::stride][measured]
+        if len(values) < _FEWEST_ROWS:
+            continue
+        distinct, value_of = np.unique(values, return_inverse=True)
+        counts_up = not (distinct % 1).any() and np.ptp(distinct) < 2 * len(rows)
+        if len(distinct) >= 0.95 * len(values) and (counts_up or not feature.numeric):
+            notes.append(
+                f"{quoted(feature.name)} looks like an identifier: nearly every row has its own "
+                "value. Leave it out of `features`."
+            )
+        elif _gives_away(value_of, labels, feature.numeric):
+            notes.append(
+                f"{quoted(feature.name)} looks like a copy of the target: alone it gives the class "
+                "of nearly every row. Leave it out if a new case would not have it."
+            )
+    return notes
+
+
+def _gives_away(value_of: Ints, labels: Ints, ordered: bool) -> bool:
+    classes, sizes = int(labels.max()) + 1, np.bincount(labels)
+    cells, counts = np.unique(value_of * classes + labels, return_counts=True)
+    by_value = np.lexsort((counts, cells // classes))
+    commonest = by_value[np.diff(cells[by_value] // classes, append=-1) != 0]
+    # With a rule for each of many values, any feature would seem to give the class.
+    rules = np.count_nonzero(np.diff(cells[commonest] % classes)) + 1 if ordered else len(commonest)
+    errors, guessing_errors = len(labels) - counts[commonest].sum(), len(labels) - sizes.max()
+    return bool(
+        errors < 0.01 * guessing_errors
+        and rules <= max(guessing_errors / 10, np.count_nonzero(sizes))
+    )

@@ -1,0 +1,133 @@
+"""Run a method once and evaluate what it finds, sharing the time between the two."""
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from asknext.core.definition import Definition
+from asknext.core.effort import Effort
+from asknext.core.evaluator import Evaluation, evaluate_definition, evaluate_rows, pool
+from asknext.core.policy import Policy
+from asknext.core.problem import Problem
+from asknext.core.rows import Rows
+from asknext.kernels.jit import FloatTable
+from asknext.methods.datasets.planner import SamplePlanner
+from asknext.methods.definitions.planner import DefinitionPlanner
+from asknext.methods.method import Fit, Method
+from asknext.methods.options import Options
+
+
+@dataclass(frozen=True)
+class Trial:
+    policy: Policy
+    fit: Fit
+    own: Evaluation  # on the definition, or on the training rows
+    expected: Evaluation
+    basis: str
+    search_seconds: float
+    notes: tuple[str, ...]
+
+    @property
+    def objective(self) -> float:
+        return self.own.total if self.fit.cost is None else self.fit.cost
+
+
+@dataclass(frozen=True)
+class Trials:
+    """The method chooses by the `loss` that a trial is given. Bills are always the problem's."""
+
+    problem: Problem
+    population: Definition | Rows
+    method: Method[Any]
+    options: Options
+    on_stage: Callable[[str, float], None]
+
+    def run(self, loss: FloatTable, effort: Effort) -> Trial:
+        steering = replace(self.problem, loss=loss)
+        if isinstance(self.population, Rows):
+            return self._on_dataset(steering, self.population, effort)
+        return self._on_definition(steering, self.population, effort)
+
+    def _search(
+        self, search: Callable[[Effort], Fit], effort: Effort, share: float
+    ) -> tuple[Fit, float, tuple[str, ...]]:
+        self.on_stage("search", 0.0)
+        began = time.monotonic()
+        with effort.share(share) as part:
+            fit = search(part)
+        notes = fit.notes
+        if part.spent and not fit.proven:
+            notes += ("The time limit ended the search. A longer one may find a cheaper policy.",)
+        return fit, time.monotonic() - began, notes
+
+    def _on_definition(self, steering: Problem, definition: Definition, effort: Effort) -> Trial:
+        fit, seconds, notes = self._search(
+            lambda part: self.method.from_definition(steering, definition, self.options, part),
+            effort,
+            0.9,
+        )
+        self.on_stage("evaluate", 0.8)
+        policy = Policy(self.problem, steering, fit.tree, DefinitionPlanner(steering, definition))
+        own = evaluate_definition(policy, definition, effort, self.options.rng("evaluate"))
+        basis = "exact" if own.standard_error is None else "simulated"
+        return Trial(policy, fit, own, own, basis, seconds, notes)
+
+    def _on_dataset(self, steering: Problem, rows: Rows, effort: Effort) -> Trial:
+        folds = min(self.options.folds, len(rows))
+        fit, seconds, notes = self._search(
+            lambda part: self.method.from_dataset(steering, rows, self.options, part),
+            effort,
+            0.45 if folds > 1 else 0.95,
+        )
+        self.on_stage("evaluate", 1 / (folds + 2))
+        policy = self._policy(steering, fit)
+        with effort.share(0.2 if folds > 1 else 1) as part:
+            own = evaluate_rows(policy, rows, part, self.options.rng("evaluate"))
+        expected = None
+        if folds > 1:
+            expected, fold_notes = self._cross_validate(steering, rows, folds, seconds, effort)
+            notes += fold_notes
+        if (expected or own).estimated_share:
+            notes += (
+                f"{(expected or own).estimated_share:.0%} of the rows meet a gap and were not "
+                "planned one by one. Their cost is estimated from a sample of such rows.",
+            )
+        basis = "training" if expected is None else "cross_validated"
+        return Trial(policy, fit, own, expected or own, basis, seconds, notes)
+
+    def _policy(self, steering: Problem, fit: Fit) -> Policy:
+        assert fit.sample is not None
+        planner = SamplePlanner.thinning(steering, fit.tree, fit.sample, self.options.rng("thin"))
+        return Policy(self.problem, steering, fit.tree, planner)
+
+    def _cross_validate(
+        self, steering: Problem, rows: Rows, folds: int, search_seconds: float, effort: Effort
+    ) -> tuple[Evaluation | None, tuple[str, ...]]:
+        """Folds get equal shares of the time left. Those that it cannot cover are left out."""
+        fold_of, threads = rows.folds(folds, self.options.rng("folds")), min(effort.threads, folds)
+        each = Effort(effort.deadline, effort.memory // threads)
+        hurried = []
+
+        def run(fold: int) -> Evaluation | None:
+            if effort.seconds_left < min(search_seconds, 0.5):
+                return None
+            self.on_stage("cross_validate", (fold + 2) / (folds + 2))
+            training, held_out = rows[fold_of != fold], rows[fold_of == fold]
+            with each.share(1 / -(-(folds - fold) // threads)) as whole:
+                with whole.share(0.85) as part:
+                    fit = self.method.from_dataset(steering, training, self.options, part)
+                    hurried.append(part.spent)
+                rng = self.options.rng(f"fold {fold}")
+                return evaluate_rows(self._policy(steering, fit), held_out, whole, rng)
+
+        results = {fold: got for fold, got in enumerate(effort.map(run, range(folds))) if got}
+        notes: tuple[str, ...] = ()
+        if len(results) < folds:
+            notes += (f"The time limit left room for {len(results)} of {folds} folds.",)
+        if any(hurried):
+            notes += ("The time limit ended the search in some folds, so `expected` may be off.",)
+        weights = np.bincount(fold_of, rows.weights)[list(results)]
+        return (pool(list(results.values()), weights) if results else None), notes
