@@ -13,6 +13,8 @@ def read_cells(cells, separator=",", **query):
     ("cells", "numbers"),
     [
         (["+1", ".5", "2.", "1E-3", "\u22124"], [1, 0.5, 2, 0.001, -4]),
+        (["1e-300", "5e-324", "1e-999", "-2.5E+300"], [1e-300, 5e-324, 0, -2.5e300]),
+        (["2,5e-300", "2,5e300", "1e\u22123"], [2.5e-300, 2.5e300, 0.001]),
         (["1,234.5", "1,000,000"], [1234.5, 1e6]),
         (["1.234,5", "2,25"], [1234.5, 2.25]),
         (["1\xa0234,5", "1'000"], [1234.5, 1000]),
@@ -48,7 +50,7 @@ def test_other_columns_show_the_decimal_mark():
     assert read_cells(["1.500"]).notes == ()
 
 
-@pytest.mark.parametrize("stray", ["<5", "inf", "1e999", "None", "12 mg", "07"])
+@pytest.mark.parametrize("stray", ["<5", "inf", "1e999", "9999999999e299", "None", "12 mg", "07"])
 def test_stray_text_among_numbers_gets_a_note(stray):
     table = read_cells(["1", "2", stray, "4"])
     assert table.columns["x"].first_text == (4, stray)

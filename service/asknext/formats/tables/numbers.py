@@ -18,8 +18,10 @@ def _pattern(mark: str, group: str) -> str:
     whole = r"0|[1-9]\d{0,14}"
     grouped = rf"[1-9]\d{{0,2}}(?:[{group}{_GROUP_MARKS}]\d{{3}}){{1,4}}"
     fraction = rf"(?:0|[1-9]\d{{0,30}}|{grouped})[{mark}]\d*|[{mark}]\d+"
-    exponent = r"[eE][-+]?[0-2]?\d{1,2}"
-    return rf"[-+{_MINUS}]?(?:{whole}|{grouped}|{fraction})(?:{exponent})?"
+    # Large exponents are limited so that no number, nor the difference of two, is infinite.
+    exponent = rf"[eE](?:[-{_MINUS}]\d{{1,3}}|\+?(?:[01]?\d{{1,2}}|2[0-6]\d))"
+    huge = rf"\d(?:[{mark}]\d*)?[eE]\+?(?:2[7-9]\d|30[0-6])"
+    return rf"[-+{_MINUS}]?(?:(?:{whole}|{grouped}|{fraction})(?:{exponent})?|{huge})"
 
 
 PATTERNS = {".": _pattern(".", ","), ",": _pattern(",", ".")}
