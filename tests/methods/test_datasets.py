@@ -32,7 +32,7 @@ def test_auto_is_small_cheap_on_new_rows_and_reported_truly():
 
 
 def test_the_report_adds_up():
-    report = build(*noisy_table(300, seed=0)).report
+    report = build(*noisy_table(300, seed=0), folds=0).report
     confusion, expected = report["confusion"], report["expected"]
     assert sum(sum(row.values()) for row in confusion.values()) == pytest.approx(1)
     assert expected["loss"] == pytest.approx(

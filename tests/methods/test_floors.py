@@ -55,6 +55,13 @@ def test_floors_out_of_reach_fail_and_say_how_near_it_came():
     assert refused.value.code == "floors_not_met"
 
 
+def test_a_floor_on_a_class_that_never_occurs_names_the_cause():
+    problem = example("three-tests") | {"min_recall": {"w2": 0.5}}
+    problem["classes"] = [{"name": "w1", "prior": 1}, {"name": "w2", "prior": 0}]
+    with pytest.raises(Refusal, match="'w2', which has no rows or a prior of 0"):
+        build(problem)
+
+
 def test_a_datasets_floor_is_judged_on_folds_and_holds_on_new_rows():
     problem, rows = noisy_table(1200, seed=1)
     version = build(problem | {"min_recall": {"sick": 0.95}}, rows, folds=0)

@@ -86,7 +86,10 @@ def classify(model: Model, request: Json) -> Json:
         ask = {"feature": described["name"], "cost": step.price}
         ask |= {key: described[key] for key in _SHOWN if key in described}
         reply = {"status": "ask", "ask": ask, "decision": None, "reason": None}
-    reply["provisional"] = decision
+    # A protocol's leaf stands whatever the evidence says, which `provisional` still shows.
+    reply["provisional"] = (
+        problem.decisions[policy.steering.decide(step.probabilities)] if strict else decision
+    )
     reply["probabilities"] = dict(zip(problem.classes, step.probabilities.tolist(), strict=True))
     reply["plan"] = "replanned" if step.node is None else "tree"
     if strict:

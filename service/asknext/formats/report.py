@@ -1,6 +1,7 @@
 """The report of a version."""
 
 import math
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -42,7 +43,8 @@ def make_report(outcome: Outcome, notes: list[str], total_seconds: float) -> Jso
         "baselines": baselines,
         "savings": {name: cost - expected.total for name, cost in baselines.items()},
         "confusion": by_class_and_decision(problem, expected.confusion) if small else None,
-        **describe_conduct(problem, expected),
+        # The folds' trees may ask other questions than the stored one does.
+        **describe_conduct(problem, replace(expected, asked=trial.own.asked)),
         "size": {"nodes": len(fit.tree), "leaves": int(np.sum(fit.tree.nodes.feature < 0))},
         "seconds": {"search": trial.search_seconds, "total": total_seconds},
         "notes": [*notes, *remarks.on_policy(outcome), *trial.notes],

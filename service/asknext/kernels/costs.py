@@ -85,17 +85,23 @@ def _any_known(features: Ints, known: Flags) -> bool:
     return found
 
 
+@inlined
+def own_cost(tariff: Tariff, known: Flags, feature: int) -> float:
+    """The lowest `cost_after` that applies, or else the `cost`."""
+    own, place = np.inf, np.uint64(tariff.after.start[feature])
+    while place < np.uint64(tariff.after.start[feature + 1]):
+        if known[np.uint64(tariff.after.items[place])]:
+            own = min(own, tariff.cost_after[place])
+        place += np.uint64(1)
+    return float(own if own < np.inf else tariff.cost[feature])
+
+
 @small_kernel
 def price(tariff: Tariff, known: Flags, feature: int) -> float:
     """What asking costs now, before any outcome cost. Nothing, if the feature is known."""
     if known[feature]:
         return 0.0
-    own = np.inf
-    for place in range(tariff.after.start[feature], tariff.after.start[feature + 1]):
-        if known[tariff.after.items[place]]:
-            own = min(own, tariff.cost_after[place])
-    if own == np.inf:
-        own = tariff.cost[feature]
+    own = own_cost(tariff, known, feature)
     for group in items_of(tariff.groups, feature):
         if not _any_known(items_of(tariff.members, group), known):
             own += tariff.group_cost[group]

@@ -102,6 +102,15 @@ def _lowest(_context: Any, lanes: Any) -> Any:
     return types.float64(lanes), generate
 
 
+def _where_equal(_context: Any, integers: Any, scalar: Any) -> Any:
+    def generate(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+        other = _broadcast(context, builder, integers, arguments[1], types.int64)
+        flags = builder.icmp_signed("==", arguments[0], other)
+        return builder.zext(builder.bitcast(flags, ir.IntType(LANES)), ir.IntType(64))
+
+    return types.int64(integers, types.int64), generate
+
+
 def _elementwise(emit: Callable[[Any, Any, Any, bool], Any]) -> Callable[[Lanes, Any], Lanes]:
     def declare(_context: Any, left: Any, right: Any) -> Any:
         def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
@@ -152,4 +161,5 @@ spread: Callable[[float], Lanes] = intrinsic(_spread)
 popcounts: Callable[[Lanes], Lanes] = intrinsic(_popcounts)
 to_floats: Callable[[Lanes], Lanes] = intrinsic(_to_floats)
 lowest: Callable[[Lanes], float] = intrinsic(_lowest)
+where_equal: Callable[[Lanes, int], int] = intrinsic(_where_equal)  # one bit for each lane
 larger, smaller = _selecting(">"), _selecting("<")

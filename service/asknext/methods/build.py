@@ -52,22 +52,17 @@ def build(
     reporter, rng = _Reporter(effort, options.time_limit, on_progress), options.rng("baselines")
     effort = replace(effort, improved=reporter.improved)
     if isinstance(population, Rows):
-        priors = population.priors(len(problem.classes))
         with effort.share(0.1) as part:
             everything = baselines.all_features_of_rows(problem, population, rng, part.stop)
     else:
-        priors = population.priors
         everything = baselines.all_features_of_definition(problem, population, rng)
+    trials = Trials(problem, population, method, options, reporter.stage)
     if floors.any():
-        # Floors are judged on folds, so they cannot be skipped.
+        # Floors are judged on folds, so those cannot be skipped.
         options = replace(options, folds=options.folds or Options.folds)
-        trials = Trials(
-            problem, population, method, options, lambda *_: reporter.stage("floors", 0)
-        )
+        trials = replace(trials, options=options, on_stage=lambda *_: reporter.stage("floors", 0))
         trial = meet_floors(trials, floors, effort)
     else:
-        trial = Trials(problem, population, method, options, reporter.stage).run(
-            problem.loss, effort
-        )
+        trial = trials.run(problem.loss, effort)
     reporter.improved(trial.objective, trial.fit.lower_bound)
-    return Outcome(trial, baselines.no_features(problem, priors), everything)
+    return Outcome(trial, baselines.no_features(problem, trials.priors), everything)

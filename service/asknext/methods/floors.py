@@ -21,7 +21,7 @@ _LARGEST_EXTRA = 1e6  # times the first
 _SLACK = 1e-9
 # As one loss rises, the best policy can jump from missing the floor to always naming that class.
 # Scaling up all losses makes tests more attractive, and brings out the policies in between.
-_SCALES, _NEAR = (1.0, 1.5, 2.5, 4.0), 0.9
+_SCALES, _NEAR = (1.0, 1.5, 2.5, 4.0, 0.7), 0.97
 
 
 def _shortfall(trial: Trial, floors: Floats) -> Floats:
@@ -32,6 +32,12 @@ def _shortfall(trial: Trial, floors: Floats) -> Floats:
 
 def meet_floors(trials: Trials, floors: Floats, effort: Effort) -> Trial:
     """`floors` has an entry for every class, zero where there is none."""
+    if (absent := np.flatnonzero((floors > 0) & (trials.priors == 0))).size:
+        name = trials.problem.classes[absent[0]]
+        detail = (
+            f"`min_recall` names {name!r}, which has no rows or a prior of 0. Remove that floor."
+        )
+        raise Refusal("floors_not_met", detail)
     search = _Search(trials, floors, effort)
     for scale in _SCALES:
         search.sweep(scale)
@@ -83,7 +89,7 @@ class _Search:
             trial = self._trials.run(loss, replace(part, improved=Effort.improved))
         self._tried.append(trial)
         if scale == 1 and trial.fit.lower_bound is not None:
-            allowed_misses = trial.own.confusion.sum(axis=1) * (1 - self._floors)
+            allowed_misses = self._trials.priors * (1 - self._floors)
             self.bound = max(
                 self.bound or 0.0, trial.fit.lower_bound - float(extra @ allowed_misses)
             )

@@ -13,7 +13,7 @@ from asknext.core.evaluator import Evaluation, evaluate_definition, evaluate_row
 from asknext.core.policy import Policy
 from asknext.core.problem import Problem
 from asknext.core.rows import Rows
-from asknext.kernels.jit import FloatTable
+from asknext.kernels.jit import Floats, FloatTable
 from asknext.methods.datasets.planner import SamplePlanner
 from asknext.methods.definitions.planner import DefinitionPlanner
 from asknext.methods.method import Fit, Method
@@ -44,6 +44,12 @@ class Trials:
     method: Method[Any]
     options: Options
     on_stage: Callable[[str, float], None]
+
+    @property
+    def priors(self) -> Floats:
+        if isinstance(self.population, Rows):
+            return self.population.priors(len(self.problem.classes))
+        return self.population.priors
 
     def run(self, loss: FloatTable, effort: Effort) -> Trial:
         steering = replace(self.problem, loss=loss)

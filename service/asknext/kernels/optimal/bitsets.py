@@ -91,25 +91,29 @@ def outcome_costs(
 
 
 @inlined
-def count_columns(
-    columns: Columns, sets: RowSets, level: int, masses: FloatTable, counts: IntTable
-) -> int:
-    """Each column's rows inside: their number, and the mass of each class that is present.
+def count_columns(columns: Columns, sets: RowSets, level: int, counts: IntTable) -> int:
+    """How many of a level's rows each column holds. Returns how many there are in all."""
+    words, bits, rows = sets.words[level], sets.bits[level], 0
+    for column in range(0, columns.bits.shape[1], LANES):
+        count = spread(0)
+        for place in range(sets.size[level]):
+            count = count + popcounts(load(columns.bits, words[place], column) & bits[place])
+        store(counts, 0, column, count)
+    for place in range(sets.size[level]):
+        rows += popcount(bits[place])
+    return rows
 
-    Returns the number of rows in the set.
-    """
+
+@inlined
+def weigh_columns(columns: Columns, sets: RowSets, level: int, masses: FloatTable) -> None:
+    """The mass inside each column, of each class that a level's rows have."""
     words, bits, size = sets.words[level], sets.bits[level], sets.size[level]
     for column in range(0, columns.bits.shape[1], LANES):
-        count, mass = spread(0), spread(0.0)
+        mass = spread(0.0)
         for place in range(size):
             word = words[place]
             inside = popcounts(load(columns.bits, word, column) & bits[place])
-            count, mass = count + inside, mass + to_floats(inside) * columns.weight[word]
+            mass = mass + to_floats(inside) * columns.weight[word]
             if place + 1 == size or columns.label[words[place + 1]] != columns.label[word]:
                 store(masses, columns.label[word], column, mass)
                 mass = spread(0.0)
-        store(counts, 0, column, count)
-    rows = 0
-    for place in range(size):
-        rows += popcount(bits[place])
-    return rows

@@ -6,8 +6,9 @@ import numpy as np
 
 from asknext.kernels.costs import Losses, Tariff, least_risk, total_of
 from asknext.kernels.jit import Flags, Floats, FloatTable, Ints, IntTable, inlined, kernel
+from asknext.kernels.lanes import LANES, load, where_equal
 from asknext.kernels.memo import Memo
-from asknext.kernels.optimal.bitsets import Columns, RowSets, count_columns
+from asknext.kernels.optimal.bitsets import Columns, RowSets, count_columns, weigh_columns
 from asknext.kernels.optimal.pairs import Pairs
 
 UNLIMITED = 1 << 30
@@ -23,6 +24,8 @@ class Rules(NamedTuple):
     enablers: Ints  # the features that may be worth asking without a split
     always_enables: Flags  # as a prerequisite does; a discount helps only until it is had
     least_loss: Floats  # of each class, under its best decision
+    enables_last_split: bool  # whether one may pay even with a single split left to make
+    least_own_cost: Floats  # of each feature, under its best discount
     by_pairs: bool  # whether prices and losses suit `best_of_two`
     scouts: bool  # starts from the root's least promising feature, to fill the memo for another
     breadth: int  # how many features a node may try; UNLIMITED for a proof
@@ -41,7 +44,7 @@ class Work(NamedTuple):
     inside_bound: FloatTable
     rest_bound: FloatTable
     # Scratch.
-    masses: FloatTable  # [class, column], from `count_columns`
+    masses: FloatTable  # [class, column], from `weigh_columns`
     counts: IntTable
     side: FloatTable
     savings: Floats
@@ -58,37 +61,46 @@ class Node(NamedTuple):
 
 
 @inlined
-def survey(rules: Rules, work: Work, level: int, depth: int) -> Node:
-    """Fill in a level's `active` and `key`.
+def identify(rules: Rules, work: Work, level: int, depth: int) -> int:
+    """Fill in `counts` and a level's `key`, and return how many rows it has.
 
     The columns that hold all or none of the rows identify the set however it was reached. With
     the depth and the known features that still matter, they make the key.
     """
-    columns, key, active, counts = (
-        rules.columns,
-        work.key[level],
-        work.active[level],
-        work.counts[0],
-    )
-    rows = count_columns(columns, work.sets, level, work.masses, work.counts)
+    columns, key, counts = rules.columns, work.key[level], work.counts[0]
+    rows, blocks = count_columns(columns, work.sets, level, work.counts), len(counts) // LANES
     key[:] = 0
-    key[0], count, gapped = depth, 0, False
-    for column in range(len(columns.feature)):
-        state = (counts[column] == 0) + 2 * (counts[column] == rows)
-        key[1 + (column >> 5)] |= state << (2 * column & 63)
-    first_known = 1 + (len(columns.feature) + 31 >> 5)
+    key[0] = depth
+    for block in range(blocks):
+        held = load(work.counts, 0, block * LANES)
+        constant = where_equal(held, 0) | where_equal(held, rows) << LANES
+        key[1 + (block >> 1)] |= constant << (block & 1) * 2 * LANES
+    known_cells = key[1 + (blocks + 1 >> 1) :]
     for feature in range(len(work.known)):
-        measured, begin, previous = counts[columns.measured[feature]], count, 0
-        gapped |= 0 < measured < rows
-        for column in range(columns.first[feature], columns.first[feature + 1]):
-            active[count] = column
-            count += previous < counts[column] < measured
-            previous = counts[column] if rules.ordered[feature] else 0
-        if count == begin + 2 and not rules.ordered[feature]:
-            count -= 1  # the two outcomes that are left split alike
-        if work.known[feature] and (count > begin or rules.reprices[feature]):
-            key[first_known + (feature >> 6)] |= 1 << (feature & 63)
-    return Node(level, depth, count, gapped)
+        if work.known[feature]:
+            matters = rules.reprices[feature]
+            for count in counts[columns.first[feature] : columns.first[feature + 1]]:
+                matters |= (count > 0) & (count < rows)
+            known_cells[feature >> 6] |= np.int64(matters) << (feature & 63)
+    return rows
+
+
+@inlined
+def survey(rules: Rules, work: Work, level: int, depth: int, rows: int) -> Node:
+    """Fill in a level's `active`, from the counts that `identify` left."""
+    columns, active, counts = rules.columns, work.active[level], work.counts[0]
+    splits, gapped = 0, False
+    for feature in range(len(work.known)):
+        measured, begin, previous = counts[np.uint64(columns.measured[feature])], splits, 0
+        gapped |= (measured > 0) & (measured < rows)
+        column = columns.first[feature]
+        while column < columns.first[feature + 1]:
+            count, active[np.uint64(splits)] = counts[np.uint64(column)], column
+            splits += (previous < count) & (count < measured)
+            previous, column = count * rules.ordered[feature], column + 1
+        if splits == begin + 2 and not rules.ordered[feature]:
+            splits -= 1  # the two outcomes that are left split alike
+    return Node(level, depth, splits, gapped)
 
 
 @inlined
@@ -134,6 +146,7 @@ def _purity(mass: Floats) -> float:
 def appraise(rules: Rules, work: Work, node: Node) -> None:
     """For each active column: its Gini gain, and a lower bound on the cost of each side."""
     level, before = node.level, _purity(work.mass[node.level])
+    weigh_columns(rules.columns, work.sets, level, work.masses)
     for place in range(node.splits):
         _sides(work, level, work.active[level, place])
         gain = _purity(work.side[0]) + _purity(work.side[1]) - before

@@ -55,6 +55,7 @@ class Shape(NamedTuple):
     runs: int
     decisions: int
     total: float  # the weight of the rows
+    mirrored: bool  # whether two features cost the same in either order
 
 
 @inlined
@@ -158,8 +159,8 @@ def _pair_up(pairs: Pairs, shape: Shape, root: int) -> None:
         prices = load(facts, PRICE_NEXT, column)
         inside_least = smaller(prices * inside_weight - in_both - root_only, inside_least)
         rest_least = smaller(prices * rest_weight - column_only - neither, rest_least)
-        if column > root:
-            # Two features cost the same in either order, which gives the root's price after each.
+        if column > root and shape.mirrored:
+            # The root's price once each column is known.
             prices, weights = (
                 prices - load(facts, PRICE, column) + root_price,
                 load(facts, WEIGHT, column),
@@ -197,6 +198,7 @@ def best_of_two(
     losses: Losses,
     known: Flags,
     reprices: Flags,
+    mirrored: bool,
     active: Ints,
     mass: Floats,
     limit: float,
@@ -204,15 +206,18 @@ def best_of_two(
     """The least cost of splitting once or twice, if it is below `limit`, and the first column.
 
     Otherwise a lower bound on it that is at least the limit. For a packed node without gaps,
-    outcome costs, or anything worth asking without a split.
+    outcome costs, or anything worth asking unsplit for the sake of one split.
     """
     facts, (decisions, simple) = pairs.facts, _list_decisions(pairs, losses, mass, runs)
-    shape, usual = Shape(len(active), runs, decisions, total_of(mass)), usual_loss(losses, mass)
+    shape, usual = (
+        Shape(len(active), runs, decisions, total_of(mass), mirrored),
+        usual_loss(losses, mass),
+    )
     _study_columns(pairs, shape)
     cheapest = _price_columns(columns, tariff, known, active, facts[PRICE])
     for place in range(len(active) + LANES):
         facts[PRICE_NEXT, place] = facts[PRICE, place] if place < len(active) else np.inf
-        pairs.covered[place // LANES] = True
+        pairs.covered[place // LANES] = mirrored
 
     best, choice, bound, end = limit, NOTHING, np.inf, 0
     while end < len(active):

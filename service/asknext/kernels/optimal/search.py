@@ -9,6 +9,7 @@ from asknext.kernels.costs import (
     best_decision,
     least_risk,
     next_on_way,
+    own_cost,
     price,
     risk_of,
     total_of,
@@ -23,6 +24,7 @@ from asknext.kernels.optimal.node import (
     Rules,
     Work,
     appraise,
+    identify,
     least_promising,
     loss_bound,
     most_promising,
@@ -69,20 +71,22 @@ def _enables(rules: Rules, known: Flags, feature: int) -> bool:
         return not known[feature]
     helps = False
     for other in rules.enablers:
-        before = price(rules.tariff, known, other)
+        before = own_cost(rules.tariff, known, other)
         known[feature] = True
-        helps |= other != feature and price(rules.tariff, known, other) < before
+        helps |= not known[other] and own_cost(rules.tariff, known, other) < before
         known[feature] = False
     return helps
 
 
 @inlined
-def _is_plain(rules: Rules, work: Work) -> bool:
-    """Whether `best_of_two` may be used."""
-    plain = rules.by_pairs
+def _may_enable(rules: Rules, known: Flags) -> bool:
+    """A quick test that is true if any feature `_enables`."""
+    possible = False
     for feature in rules.enablers:
-        plain = plain and not _enables(rules, work.known, feature)
-    return plain
+        if not known[feature]:
+            possible |= rules.always_enables[feature]
+            possible |= own_cost(rules.tariff, known, feature) > rules.least_own_cost[feature]
+    return possible
 
 
 @inlined
@@ -200,11 +204,27 @@ def _try_feature(rules: Rules, work: Work, node: Node, begin: int, end: int, bes
 
 
 @spliced
+def _try_features(rules: Rules, work: Work, node: Node, best: Best) -> Best:
+    for _ in range(min(rules.breadth, node.splits)):
+        place = most_promising(work, node.level, 0, node.splits)
+        if place < 0:
+            break
+        if node.level == 0:
+            place = least_promising(work, 0, node.splits) if rules.scouts else place
+            best = _share(work, best)
+        begin, end = run_of(rules, work, node, place)
+        best = _try_feature(rules, work, node, begin, end, best)
+    return best
+
+
+@spliced
 def _try_asking(rules: Rules, work: Work, node: Node, feature: int, best: Best) -> Best:
     cost, column = _toll(rules, work, node.level, feature, node.gapped), BOUND
     if beats(cost, best.cost):
-        work.known[feature] = True
         select(rules.columns, work.sets, node.level, rules.columns.measured[feature], True)
+        if work.sets.size[node.level + 1] == 0:
+            return best  # It is a gap in every row.
+        work.known[feature] = True
         onward, first = solve(rules, work, node.level + 1, node.depth, best.cost - cost)
         work.known[feature] = False
         cost, column = cost + onward, BOUND if first == BOUND else rules.columns.measured[feature]
@@ -214,27 +234,22 @@ def _try_asking(rules: Rules, work: Work, node: Node, feature: int, best: Best) 
 @spliced
 def _branch(rules: Rules, work: Work, node: Node, risk: float, limit: float) -> Best:
     best, level = Best(min(risk, limit), BOUND, np.inf), node.level
-    if node.depth == 2 and not node.gapped and _is_plain(rules, work):
+    may_enable, forced = _may_enable(rules, work.known), False
+    by_pairs = rules.by_pairs and not node.gapped and not (may_enable and rules.enables_last_split)
+    if node.depth == 2 and by_pairs:
         active = work.active[level, : node.splits]
         runs = pack(work.pairs.packed, rules.columns, work.sets, level, active)
         cost, column = best_of_two(
             work.pairs, runs, rules.columns, rules.tariff, rules.losses, work.known,
-            rules.reprices, active, work.mass[level], best.cost,
+            rules.reprices, not may_enable, active, work.mass[level], best.cost,
         )  # fmt: skip
-        return _offer(best, cost, BOUND if column == NOTHING else column)
-    appraise(rules, work, node)
-    forced = _rank(rules, work, node, risk)
-    for _ in range(min(rules.breadth, node.splits)):
-        place = most_promising(work, level, 0, node.splits)
-        if place < 0:
-            break
-        if level == 0:
-            place = least_promising(work, level, node.splits) if rules.scouts else place
-            best = _share(work, best)
-        begin, end = run_of(rules, work, node, place)
-        best = _try_feature(rules, work, node, begin, end, best)
+        best = _offer(best, cost, BOUND if column == NOTHING else column)
+    else:
+        appraise(rules, work, node)
+        forced = _rank(rules, work, node, risk)
+        best = _try_features(rules, work, node, best)
     for feature in rules.enablers:
-        if not forced and _enables(rules, work.known, feature):
+        if may_enable and not forced and _enables(rules, work.known, feature):
             best = _try_asking(rules, work, node, feature, best)
     return best
 
@@ -281,13 +296,14 @@ def solve(rules: Rules, work: Work, level: int, depth: int, limit: float) -> tup
     if level + 2 > len(work.mass):
         work.too_deep[0] = True
         return risk, NOTHING
-    node = survey(rules, work, level, depth)
-    if node.splits == 0:
-        return risk, NOTHING
+    rows = identify(rules, work, level, depth)
     cost, column = _recall(memo, work.key[level])
     if column != BOUND or not beats(cost, limit):
         return cost, column
 
+    node = survey(rules, work, level, depth, rows)
+    if node.splits == 0:
+        return risk, NOTHING
     cost, column, bound = _branch(rules, work, node, risk, limit)
     if is_raised(work.stop):
         return np.inf, BOUND

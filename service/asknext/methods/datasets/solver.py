@@ -9,40 +9,17 @@ from asknext.core.rows import Rows
 from asknext.core.tree import Tree, ranks
 from asknext.errors import TooLarge
 from asknext.kernels import memo
-from asknext.kernels.costs import Tariff, offsets, reprices
-from asknext.kernels.jit import Flags, Ints
+from asknext.kernels.costs import offsets, reprices
+from asknext.kernels.jit import Flags
 from asknext.kernels.lanes import LANES
 from asknext.kernels.optimal import bitsets, node, packing, pairs, search
 from asknext.kernels.optimal.node import UNLIMITED
 from asknext.kernels.sample import Sample, new_draft
+from asknext.methods.datasets.enablers import discounts_pay_at_once, find_enablers
 from asknext.methods.datasets.greedy import Grown
 
-# Prices are often written to five or six digits, which leaves equal savings this far apart.
-_SAME_SAVING = 1e-5
 # The search recurses once for each level, on a thread with a stack of this size.
 MOST_LEVELS, STACK_BYTES = 2_200, 64 * 2**20
-
-
-def _enablers(tariff: Tariff, has_gaps: bool) -> tuple[Ints, Flags]:
-    """The features that it may pay to ask without a split, and those for which it always may.
-
-    Features that all save each other one amount act as a group, which is as well paid later.
-    """
-    start, discounts = tariff.after.start, {}
-    for feature in np.flatnonzero(np.diff(start)).tolist():
-        run = slice(start[feature], start[feature + 1])
-        circle = frozenset([feature, *tariff.after.items[run].tolist()])
-        discounts[feature] = circle, tariff.cost[feature] - tariff.cost_after[run]
-    always, sometimes = np.zeros((2, len(tariff.cost)), dtype=np.bool_)
-    always[tariff.requires.items] = True
-    for circle in {circle for circle, _ in discounts.values()}:
-        members = list(circle)
-        savings = [saved for own, saved in discounts.values() if own == circle]
-        amounts = np.concatenate(savings)
-        always[members] |= has_gaps or amounts.min() < 0
-        rounding = _SAME_SAVING * tariff.cost[members].max()
-        sometimes[members] |= len(savings) < len(members) or np.ptp(amounts) > rounding
-    return np.flatnonzero(always | sometimes), always
 
 
 def _columns(
@@ -60,9 +37,11 @@ def _columns(
     cut = np.concatenate([ranks(splits), np.full(len(owners), -1)])
 
     weights = sample.mass[np.arange(len(rows)), rows.labels]
-    # Alike rows side by side leave more words empty once the search has split them.
+    # Alike rows side by side leave more words empty once the search has split them,
+    # which it does mostly on cheap features.
     alike = np.zeros(len(rows), dtype=np.uint16)
-    for place in np.flatnonzero(np.cumprod(bins + 1.0) < 2**16):
+    cheap_first = np.argsort(problem.least_own_costs, kind="stable")
+    for place in cheap_first[np.cumsum(np.log2(bins[cheap_first] + 1)) < 16]:
         alike = alike * np.uint16(bins[place] + 1) + sample.bins[place]
     order = np.lexsort((alike, weights, rows.labels.astype(np.uint16)))
     labels, weights = rows.labels[order], weights[order]
@@ -98,7 +77,7 @@ def _columns(
 
 def make_rules(problem: Problem, rows: Rows, sample: Sample, memory: int) -> node.Rules:
     has_gaps = sample.bins.max(axis=1) == np.diff(sample.first_bin) - 1
-    enablers, always_enables = _enablers(problem.tariff, has_gaps.any())
+    enablers, always_enables = find_enablers(problem.tariff, has_gaps.any())
     own_measured = has_gaps | np.isin(np.arange(len(has_gaps)), enablers)
     return node.Rules(
         columns=_columns(problem, rows, sample, own_measured, memory),
@@ -109,6 +88,9 @@ def make_rules(problem: Problem, rows: Rows, sample: Sample, memory: int) -> nod
         enablers=enablers,
         always_enables=always_enables,
         least_loss=problem.loss.min(axis=1),
+        enables_last_split=bool(always_enables.any())
+        or (len(enablers) > 0 and discounts_pay_at_once(problem.tariff)),
+        least_own_cost=problem.least_own_costs,
         by_pairs=not (len(problem.tariff.surcharges) or problem.has_vast_losses),
         scouts=False,
         breadth=UNLIMITED,
@@ -159,9 +141,7 @@ class Solver:
         levels = min(longest_path + 2, MOST_LEVELS, max(memory // (64 * (width + words)), 4))
         sets = bitsets.RowSets(np.empty(levels, np.int64), *np.empty((2, levels, words), np.int64))
         sets.size[0], sets.words[0], sets.bits[0] = words, np.arange(words), columns.rows
-        key_length = (
-            1 + math.ceil(len(columns.feature) / 32) + math.ceil(len(problem.features) / 64)
-        )
+        key_length = 1 + math.ceil(width / (2 * LANES)) + math.ceil(len(problem.features) / 64)
         self._work = node.Work(
             sets=sets,
             known=problem.no_features(),
