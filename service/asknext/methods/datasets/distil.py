@@ -18,7 +18,7 @@ from asknext.methods.options import Options
 
 _INTERVALS = 33
 _INVENTED_ROWS = 8_000
-_TEACHER_WORTH = 3_000  # in real rows
+_TEACHER_WORTH = 10_000  # in real rows
 # With more rows than this a teacher adds little, and with more cells it takes too long.
 _TAUGHT_ROWS, _TAUGHT_CELLS = 15_000, 40_000_000
 _CUT_ROWS, _TRIAL_ROWS = 50_000, 25_000

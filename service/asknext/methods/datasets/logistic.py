@@ -6,13 +6,13 @@ from scipy.special import softmax
 
 from asknext.kernels.jit import Flags, Floats, FloatTable
 
-_RIDGE = 2.0
 
-
-def fit_logistic(design: FloatTable, masses: FloatTable, stop: Flags) -> FloatTable:
+def fit_logistic(
+    design: FloatTable, masses: FloatTable, strength: float, stop: Flags
+) -> FloatTable:
     """Coefficients as [column, class]. The last column is constant, and is hardly penalised."""
     shape, weights = (design.shape[1], masses.shape[1]), masses.sum(axis=1)
-    ridge = np.append(np.full(shape[0] - 1, _RIDGE), 0.01)[:, None]
+    ridge = np.append(np.full(shape[0] - 1, strength), 0.01)[:, None]
     observed = design.T @ masses
 
     def objective(flat: Floats) -> tuple[float, Floats]:

@@ -1,6 +1,8 @@
 """A smooth model of the rows, and made-up rows that carry what it knows."""
 
 import math
+from functools import partial
+from itertools import product
 
 import numpy as np
 from scipy.special import ndtri
@@ -14,8 +16,7 @@ from asknext.methods.datasets.logistic import fit_logistic, predict_logistic
 
 _FOLDS = 5
 _SWAPS = 0.2
-# Before the evidence. Trees reproduce the labels of the very rows that the made-up ones lie near.
-_PRIOR_TRUST = np.array([2.0, 1.0, 0.7])
+_RIDGES = (1.0, 20.0)
 _MOST_TREES, _FEWEST_TREES, _TREE_CELLS = 64, 12, 1_000_000
 _MOST_DUMMIES = 32  # of one feature; rarer outcomes share the constant column
 
@@ -49,11 +50,12 @@ class Teacher:
             for tried in (math.isqrt(features), features)
         ]
         design, folds = self._design(rows.values), rows.folds(_FOLDS, rng)
-        self._coefficients, held_out = fit_logistic(design, masses, stop), np.empty_like(masses)
-        for fold in range(_FOLDS):
-            coefficients = fit_logistic(design[folds != fold], masses[folds != fold], stop)
-            held_out[folds == fold] = predict_logistic(design[folds == fold], coefficients)
-        self._trust = _trust([held_out, *(forest.out_of_bag for forest in self._forests)], rows)
+        self._coefficients = [fit_logistic(design, masses, ridge, stop) for ridge in _RIDGES]
+        held_out = np.empty((len(_RIDGES), *masses.shape))
+        for (place, ridge), fold in product(enumerate(_RIDGES), range(_FOLDS)):
+            coefficients = fit_logistic(design[folds != fold], masses[folds != fold], ridge, stop)
+            held_out[place, folds == fold] = predict_logistic(design[folds == fold], coefficients)
+        self._trust = _trust([*held_out, *(forest.out_of_bag for forest in self._forests)], rows)
 
     def _scores(self, values: FloatTable) -> FloatTable:
         """The numbers, rank-normalised."""
@@ -65,11 +67,11 @@ class Teacher:
         return np.hstack([self._scores(values), *dummies, np.ones((len(values), 1))])
 
     def _predict(self, values: FloatTable) -> FloatTable:
-        chances = self._trust[0] * predict_logistic(self._design(values), self._coefficients)
-        for trust, forest in zip(self._trust[1:], self._forests, strict=True):
-            if trust > 0:
-                chances += trust * forest.predict(values)
-        return np.asarray(chances)
+        design = self._design(values)
+        models = [partial(predict_logistic, design, own) for own in self._coefficients]
+        models += [partial(forest.predict, values) for forest in self._forests]
+        weighted = zip(self._trust, models, strict=True)
+        return np.asarray(sum(trust * predict() for trust, predict in weighted if trust > 0))
 
     def invent(self, count: int, rng: np.random.Generator) -> tuple[FloatTable, FloatTable]:
         """Values near the real rows, and class masses for them that sum to one in all."""
@@ -137,5 +139,5 @@ def _trust(predictions: list[FloatTable], rows: Rows) -> Floats:
     briers = (errors**2).sum(axis=2) * rows.weights / rows.weights.mean()
     gaps = briers - briers[briers.mean(axis=1).argmin()]
     distance = gaps.mean(axis=1) * math.sqrt(len(rows)) / (gaps.std(axis=1) + 1e-12)
-    weights = np.where(distance < 3, _PRIOR_TRUST * np.exp(-(distance**2) / 2), 0)
+    weights = np.where(distance < 3, np.exp(-(distance**2) / 2), 0)
     return np.asarray(weights / weights.sum())
