@@ -19,9 +19,7 @@ def on_policy(outcome: Outcome) -> list[str]:
         return []
     decision, nothing = quoted(problem.decisions[tree.decision[0]]), problem.no_features()
     if not np.array_equal(outcome.trial.policy.steering.loss, problem.loss):
-        return [
-            f"The policy measures nothing: always deciding {decision} met `min_recall` most cheaply."
-        ]
+        return [f"The policy measures nothing: deciding {decision} met `min_recall` most cheaply."]
     cheapest = problem.full_prices(nothing, nothing).min()
     why = (
         f"the cheapest test alone costs {cheapest:g}"
