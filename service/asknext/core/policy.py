@@ -89,11 +89,13 @@ class Policy:
             and walk.asks_any(self.tree.nodes, node, evidence.unavailable)
         )
 
-    def asked_on_way(self, node: int) -> Flags:
-        asked = self.problem.no_features()
+    def asked_on_way(self, node: int) -> tuple[int, ...]:
+        """The features that the tree asks before a node, in order."""
+        features = []
         while (node := self.paths.parent[node]) >= 0:
-            asked[self.tree.nodes.feature[node]] = True
-        return asked
+            if self.paths.first_time[node]:
+                features.append(int(self.tree.nodes.feature[node]))
+        return tuple(reversed(features))
 
     def reason(self, evidence: Evidence, step: Step) -> str:
         """Why a step that decides does not ask instead."""

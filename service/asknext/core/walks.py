@@ -28,7 +28,7 @@ class Walks:
         self.leaves_tree = ((tree.nodes.feature >= 0) | (tree.nodes.feature == walk.PLAN))[self.at]
         self.asked_later: dict[int, tuple[int, ...]] = {}  # by row, since it left the tree
         self._step = lru_cache(1 + _REMEMBERED_CELLS // (values.shape[1] + 50))(self._plan)
-        self._way = cache(self._way_to)
+        self._way = cache(policy.asked_on_way)
 
     def finish(self, row: int) -> Floats | None:
         """Go on as a caller would, who pays for a gap and then marks it unavailable.
@@ -79,10 +79,3 @@ class Walks:
             if refusal.code != "contradictory_answers":
                 raise
             return None
-
-    def _way_to(self, node: int) -> tuple[int, ...]:
-        paths, features = self.policy.paths, []
-        while (node := paths.parent[node]) >= 0:
-            if paths.first_time[node]:
-                features.append(int(self.policy.tree.nodes.feature[node]))
-        return tuple(reversed(features))

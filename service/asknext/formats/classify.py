@@ -93,8 +93,9 @@ def classify(model: Model, request: Json) -> Json:
     reply["probabilities"] = dict(zip(problem.classes, step.probabilities.tolist(), strict=True))
     reply["plan"] = "replanned" if step.node is None else "tree"
     if strict:
-        used = evidence.known if step.node is None else policy.asked_on_way(step.node)
-        reply["unused"] = [problem.features[f].name for f in np.flatnonzero(evidence.known & ~used)]
+        known = np.flatnonzero(evidence.known).tolist()
+        used = known if step.node is None else policy.asked_on_way(step.node)
+        reply["unused"] = [problem.features[f].name for f in known if f not in used]
     return reply
 
 

@@ -35,6 +35,7 @@ from asknext.kernels.jit import (
     inlined,
     is_raised,
     kernel,
+    long_loop_kernel,
     x_log_x,
 )
 from asknext.kernels.lattices import Lattices, row_after, row_of, update_mass
@@ -109,7 +110,7 @@ def condition_all(search: Search) -> None:
         condition(search, block)
 
 
-@inlined
+@long_loop_kernel
 def _score(search: Search, mass: Floats, prices: Floats) -> float:
     """Each feature's information about the class per price; negative if it cannot be asked.
 

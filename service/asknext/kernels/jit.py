@@ -5,6 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated, Any, TypeVar, cast, get_args, get_origin, get_type_hints
 
+import llvmlite.binding
 import numba
 import numpy as np
 import platformdirs
@@ -40,6 +41,10 @@ def _cache_folder() -> str:
     return str(platformdirs.user_cache_path("asknext") / hashlib.sha256(sources).hexdigest()[:16])
 
 
+# Most loops here run a few times, over classes or words. Preparing them for long runs only adds
+# branches, so that is left to `lanes` and to `long_loop_kernel`.
+for _option in ("-force-vector-width=1", "-force-vector-interleave=1", "-unroll-runtime=false"):
+    llvmlite.binding.set_option("", _option)
 numba.config.CACHE_DIR = numba.config.CACHE_DIR or _cache_folder()
 
 
@@ -64,6 +69,15 @@ def kernel(function: Function, inline: bool = False) -> Function:
 def small_kernel(function: Function) -> Function:
     """A kernel that others inline, since handing it its arrays would take longer than its work."""
     return kernel(function, inline=True)
+
+
+def long_loop_kernel(function: Function) -> Function:
+    """A kernel whose loops the compiler may vectorise."""
+    llvmlite.binding.set_option("", "-force-vector-width=0")
+    try:
+        return kernel(function)
+    finally:
+        llvmlite.binding.set_option("", "-force-vector-width=1")
 
 
 def inlined(function: Function) -> Function:

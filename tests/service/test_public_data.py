@@ -1,0 +1,53 @@
+"""The main job on the Cleveland heart data, which is not shipped.
+
+TEST_PUBLIC_DATA names a folder with `learn/heart/{data.csv,problem.json}`, and with the peers'
+held-out costs in `learn-baselines.json`.
+"""
+
+import csv
+import json
+import os
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+pytestmark = pytest.mark.public_data
+
+
+def test_heart_is_walked_to_decisions_that_cost_less_than_those_of_a_tuned_cart(start):
+    folder = Path(os.environ["TEST_PUBLIC_DATA"])
+    problem = json.loads((folder / "learn/heart/problem.json").read_text())
+    header, *lines = (folder / "learn/heart/data.csv").read_text().splitlines(keepends=True)
+    cart = json.loads((folder / "learn-baselines.json").read_text())["heart"]["cart"]["by_k"][
+        "1000"
+    ]
+    rows = list(csv.DictReader([header, *lines]))
+    for feature in problem["features"]:
+        if feature["kind"] == "categorical":
+            feature["outcomes"] = sorted({row[feature["name"]] for row in rows})
+        else:
+            for row in rows:
+                row[feature["name"]] = float(row[feature["name"]])
+
+    def bill(asked):
+        features = [feature for feature in problem["features"] if feature["name"] in asked]
+        groups = {group for feature in features for group in feature.get("groups", ())}
+        return sum(
+            item["cost"]
+            for item in features + [g for g in problem["groups"] if g["name"] in groups]
+        )
+
+    api, costs = start("serve").client(), []
+    for seed in range(10):
+        training, held_out = np.split(
+            np.random.default_rng(seed).permutation(len(rows)), [2 * len(rows) // 3]
+        )
+        dataset = api.upload("".join([header, *(lines[row] for row in training)]).encode())
+        api.build(f"heart{seed}", problem=problem, dataset=dataset, method={"folds": 0})
+        for row in held_out:
+            asked, decision = api.walk(f"heart{seed}", rows[row])
+            costs.append(bill(asked) + 1000 * (decision != rows[row]["diagnosis"]))
+    _, sizes = np.unique([row["diagnosis"] for row in rows], return_counts=True)
+    standard = bill(rows[0]) + 1000 * (1 - sizes.max() / len(rows))
+    assert 100 * np.mean(costs) / standard < cart
