@@ -168,7 +168,8 @@ class Solver:
             memo.clear(self._work.memo)
             self._work.incumbent[0] = np.inf
         rules, sample = self._rules._replace(breadth=breadth), self._sample
-        draft = new_draft((2 + len(rules.enablers)) * len(sample.mass) + 2, sample.mass.shape[1])
+        leaves = min(len(sample.mass), 2 ** min(self._depth, 40))
+        draft = new_draft((2 + len(rules.enablers)) * leaves + 2, sample.mass.shape[1])
         cost = search.write_tree(rules, self._work, sample, draft, 0, 0, self._depth)
         return None if cost == np.inf else Grown(cost, Tree.from_draft(self._problem, draft))
 
