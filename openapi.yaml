@@ -6,69 +6,6 @@ info:
 security:
 - key: []
 paths:
-  /v1/models/{model}/classify:
-    post:
-      responses:
-        default:
-          $ref: '#/components/responses/OtherError'
-        '200':
-          description: OK
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/ClassifyReply'
-              example:
-                model: triage
-                version: 1
-                status: ask
-                ask:
-                  feature: swab
-                  cost: 15.0
-                  kind: categorical
-                  outcomes:
-                  - negative
-                  - positive
-                  question: What does the flu swab show?
-                decision: null
-                reason: null
-                provisional: pneumonia
-                probabilities:
-                  cold: 0.171
-                  flu: 0.592
-                  pneumonia: 0.237
-                plan: tree
-        '400':
-          $ref: '#/components/responses/Error400'
-        '401':
-          $ref: '#/components/responses/Error401'
-        '404':
-          $ref: '#/components/responses/Error404'
-        '410':
-          $ref: '#/components/responses/Error410'
-        '413':
-          $ref: '#/components/responses/Error413'
-        '422':
-          $ref: '#/components/responses/Error422'
-      summary: Get the next feature to measure, or the decision
-      description: 'Keeps no state: send all that is known so far.'
-      tags:
-      - classify
-      operationId: classify_case
-      requestBody:
-        required: false
-        content:
-          application/json:
-            schema:
-              $ref: '#/components/schemas/ClassifyRequest'
-            example:
-              answers:
-                fever: 'yes'
-    parameters:
-    - in: path
-      name: model
-      required: true
-      schema:
-        type: string
   /v1/models/{model}/builds:
     post:
       responses:
@@ -370,8 +307,8 @@ paths:
       tags:
       - builds
       operationId: list_methods
-  /v1/models:
-    get:
+  /v1/models/{model}/classify:
+    post:
       responses:
         default:
           $ref: '#/components/responses/OtherError'
@@ -380,217 +317,27 @@ paths:
           content:
             application/json:
               schema:
-                $ref: '#/components/schemas/ModelPage'
-        '401':
-          $ref: '#/components/responses/Error401'
-        '422':
-          $ref: '#/components/responses/Error422'
-      summary: List models, oldest first
-      tags:
-      - models
-      operationId: list_models
-      parameters:
-      - in: query
-        name: cursor
-        description: The `next` of the page before.
-        schema:
-          type: string
-          pattern: ^[0-9]{1,18}$
-        required: false
-      - in: query
-        name: limit
-        schema:
-          type: integer
-          default: 100
-          minimum: 1
-          maximum: 1000
-        required: false
-  /v1/models/{model}:
-    get:
-      responses:
-        default:
-          $ref: '#/components/responses/OtherError'
-        '200':
-          description: OK
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/Model'
-              example:
-                name: triage
-                aliases:
-                  live: 1
-                last_version: 2
-                created_at: '2026-03-01T09:30:00.000+00:00'
-        '401':
-          $ref: '#/components/responses/Error401'
-        '404':
-          $ref: '#/components/responses/Error404'
-      summary: Get a model and its aliases
-      tags:
-      - models
-      operationId: get_model
-    parameters:
-    - in: path
-      name: model
-      required: true
-      schema:
-        type: string
-  /v1/models/{model}/versions:
-    get:
-      responses:
-        default:
-          $ref: '#/components/responses/OtherError'
-        '200':
-          description: OK
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/VersionSummaryPage'
-        '401':
-          $ref: '#/components/responses/Error401'
-        '404':
-          $ref: '#/components/responses/Error404'
-        '422':
-          $ref: '#/components/responses/Error422'
-      summary: List a model's versions, oldest first
-      tags:
-      - models
-      operationId: list_versions
-      parameters:
-      - in: query
-        name: cursor
-        description: The `next` of the page before.
-        schema:
-          type: string
-          pattern: ^[0-9]{1,18}$
-        required: false
-      - in: query
-        name: limit
-        schema:
-          type: integer
-          default: 100
-          minimum: 1
-          maximum: 1000
-        required: false
-    parameters:
-    - in: path
-      name: model
-      required: true
-      schema:
-        type: string
-  /v1/models/{model}/versions/{version}:
-    get:
-      responses:
-        default:
-          $ref: '#/components/responses/OtherError'
-        '200':
-          description: OK
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/Version'
-        '401':
-          $ref: '#/components/responses/Error401'
-        '404':
-          $ref: '#/components/responses/Error404'
-        '410':
-          $ref: '#/components/responses/Error410'
-      summary: Get a version, by number or alias, with its problem and report
-      tags:
-      - models
-      operationId: get_version
-    parameters:
-    - in: path
-      name: model
-      required: true
-      schema:
-        type: string
-    - in: path
-      name: version
-      required: true
-      schema:
-        type: string
-    delete:
-      responses:
-        default:
-          $ref: '#/components/responses/OtherError'
-        '204':
-          description: No Content
-        '401':
-          $ref: '#/components/responses/Error401'
-        '404':
-          $ref: '#/components/responses/Error404'
-        '409':
-          $ref: '#/components/responses/Error409'
-        '410':
-          $ref: '#/components/responses/Error410'
-        '422':
-          $ref: '#/components/responses/Error422'
-      summary: Delete a version, by number
-      description: Refused while an alias points at it. Afterwards it answers 410, and its number is never
-        reused.
-      tags:
-      - models
-      operationId: delete_version
-  /v1/models/{model}/versions/{version}/tree:
-    get:
-      responses:
-        default:
-          $ref: '#/components/responses/OtherError'
-        '200':
-          description: OK
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/Tree'
-        '401':
-          $ref: '#/components/responses/Error401'
-        '404':
-          $ref: '#/components/responses/Error404'
-        '410':
-          $ref: '#/components/responses/Error410'
-        '422':
-          $ref: '#/components/responses/Error422'
-      summary: Get a version's policy as a tree
-      tags:
-      - models
-      operationId: get_tree
-      parameters:
-      - in: query
-        name: format
-        schema:
-          type: string
-          default: json
-          enum:
-          - json
-        required: false
-    parameters:
-    - in: path
-      name: model
-      required: true
-      schema:
-        type: string
-    - in: path
-      name: version
-      required: true
-      schema:
-        type: string
-  /v1/models/{model}/aliases/{alias}:
-    put:
-      responses:
-        default:
-          $ref: '#/components/responses/OtherError'
-        '200':
-          description: OK
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/Alias'
+                $ref: '#/components/schemas/ClassifyReply'
               example:
                 model: triage
-                alias: live
                 version: 1
+                status: ask
+                ask:
+                  feature: swab
+                  cost: 15.0
+                  kind: categorical
+                  outcomes:
+                  - negative
+                  - positive
+                  question: What does the flu swab show?
+                decision: null
+                reason: null
+                provisional: pneumonia
+                probabilities:
+                  cold: 0.171
+                  flu: 0.592
+                  pneumonia: 0.237
+                plan: tree
         '400':
           $ref: '#/components/responses/Error400'
         '401':
@@ -603,27 +350,23 @@ paths:
           $ref: '#/components/responses/Error413'
         '422':
           $ref: '#/components/responses/Error422'
-      summary: Point an alias at a version
-      description: By the time this answers, every process serves the new version.
+      summary: Get the next feature to measure, or the decision
+      description: 'Keeps no state: send all that is known so far.'
       tags:
-      - models
-      operationId: set_alias
+      - classify
+      operationId: classify_case
       requestBody:
-        required: true
+        required: false
         content:
           application/json:
             schema:
-              $ref: '#/components/schemas/AliasRequest'
+              $ref: '#/components/schemas/ClassifyRequest'
             example:
-              version: 1
+              answers:
+                fever: 'yes'
     parameters:
     - in: path
       name: model
-      required: true
-      schema:
-        type: string
-    - in: path
-      name: alias
       required: true
       schema:
         type: string
@@ -1406,6 +1149,263 @@ paths:
       required: true
       schema:
         type: string
+  /v1/models:
+    get:
+      responses:
+        default:
+          $ref: '#/components/responses/OtherError'
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ModelPage'
+        '401':
+          $ref: '#/components/responses/Error401'
+        '422':
+          $ref: '#/components/responses/Error422'
+      summary: List models, oldest first
+      tags:
+      - models
+      operationId: list_models
+      parameters:
+      - in: query
+        name: cursor
+        description: The `next` of the page before.
+        schema:
+          type: string
+          pattern: ^[0-9]{1,18}$
+        required: false
+      - in: query
+        name: limit
+        schema:
+          type: integer
+          default: 100
+          minimum: 1
+          maximum: 1000
+        required: false
+  /v1/models/{model}:
+    get:
+      responses:
+        default:
+          $ref: '#/components/responses/OtherError'
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Model'
+              example:
+                name: triage
+                aliases:
+                  live: 1
+                last_version: 2
+                created_at: '2026-03-01T09:30:00.000+00:00'
+        '401':
+          $ref: '#/components/responses/Error401'
+        '404':
+          $ref: '#/components/responses/Error404'
+      summary: Get a model and its aliases
+      tags:
+      - models
+      operationId: get_model
+    parameters:
+    - in: path
+      name: model
+      required: true
+      schema:
+        type: string
+  /v1/models/{model}/versions:
+    get:
+      responses:
+        default:
+          $ref: '#/components/responses/OtherError'
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/VersionSummaryPage'
+        '401':
+          $ref: '#/components/responses/Error401'
+        '404':
+          $ref: '#/components/responses/Error404'
+        '422':
+          $ref: '#/components/responses/Error422'
+      summary: List a model's versions, oldest first
+      tags:
+      - models
+      operationId: list_versions
+      parameters:
+      - in: query
+        name: cursor
+        description: The `next` of the page before.
+        schema:
+          type: string
+          pattern: ^[0-9]{1,18}$
+        required: false
+      - in: query
+        name: limit
+        schema:
+          type: integer
+          default: 100
+          minimum: 1
+          maximum: 1000
+        required: false
+    parameters:
+    - in: path
+      name: model
+      required: true
+      schema:
+        type: string
+  /v1/models/{model}/versions/{version}:
+    get:
+      responses:
+        default:
+          $ref: '#/components/responses/OtherError'
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Version'
+        '401':
+          $ref: '#/components/responses/Error401'
+        '404':
+          $ref: '#/components/responses/Error404'
+        '410':
+          $ref: '#/components/responses/Error410'
+      summary: Get a version, by number or alias, with its problem and report
+      tags:
+      - models
+      operationId: get_version
+    parameters:
+    - in: path
+      name: model
+      required: true
+      schema:
+        type: string
+    - in: path
+      name: version
+      required: true
+      schema:
+        type: string
+    delete:
+      responses:
+        default:
+          $ref: '#/components/responses/OtherError'
+        '204':
+          description: No Content
+        '401':
+          $ref: '#/components/responses/Error401'
+        '404':
+          $ref: '#/components/responses/Error404'
+        '409':
+          $ref: '#/components/responses/Error409'
+        '410':
+          $ref: '#/components/responses/Error410'
+        '422':
+          $ref: '#/components/responses/Error422'
+      summary: Delete a version, by number
+      description: Refused while an alias points at it. Afterwards it answers 410, and its number is never
+        reused.
+      tags:
+      - models
+      operationId: delete_version
+  /v1/models/{model}/versions/{version}/tree:
+    get:
+      responses:
+        default:
+          $ref: '#/components/responses/OtherError'
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Tree'
+        '401':
+          $ref: '#/components/responses/Error401'
+        '404':
+          $ref: '#/components/responses/Error404'
+        '410':
+          $ref: '#/components/responses/Error410'
+        '422':
+          $ref: '#/components/responses/Error422'
+      summary: Get a version's policy as a tree
+      tags:
+      - models
+      operationId: get_tree
+      parameters:
+      - in: query
+        name: format
+        schema:
+          type: string
+          default: json
+          enum:
+          - json
+        required: false
+    parameters:
+    - in: path
+      name: model
+      required: true
+      schema:
+        type: string
+    - in: path
+      name: version
+      required: true
+      schema:
+        type: string
+  /v1/models/{model}/aliases/{alias}:
+    put:
+      responses:
+        default:
+          $ref: '#/components/responses/OtherError'
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Alias'
+              example:
+                model: triage
+                alias: live
+                version: 1
+        '400':
+          $ref: '#/components/responses/Error400'
+        '401':
+          $ref: '#/components/responses/Error401'
+        '404':
+          $ref: '#/components/responses/Error404'
+        '410':
+          $ref: '#/components/responses/Error410'
+        '413':
+          $ref: '#/components/responses/Error413'
+        '422':
+          $ref: '#/components/responses/Error422'
+      summary: Point an alias at a version
+      description: By the time this answers, every process serves the new version.
+      tags:
+      - models
+      operationId: set_alias
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/AliasRequest'
+            example:
+              version: 1
+    parameters:
+    - in: path
+      name: model
+      required: true
+      schema:
+        type: string
+    - in: path
+      name: alias
+      required: true
+      schema:
+        type: string
   /healthz:
     get:
       responses:
@@ -1443,18 +1443,18 @@ paths:
       operationId: check_ready
       security: []
 tags:
-- name: classify
-  description: Ask for one feature at a time, then decide.
 - name: builds
   description: Turn a problem into a new version of a model, in the background.
-- name: models
-  description: 'The registry: numbered versions, and aliases that point at them.'
+- name: classify
+  description: Ask for one feature at a time, then decide.
 - name: datasets
   description: Labelled rows to build from, or to evaluate on.
 - name: evaluations
   description: What a version costs on a dataset's rows, or against another.
 - name: jobs
   description: Background work, such as reading a large upload.
+- name: models
+  description: 'The registry: numbered versions, and aliases that point at them.'
 - name: health
   description: Probes. They need no key.
 openapi: 3.1.0
@@ -1540,169 +1540,6 @@ components:
       - status
       - title
       - type
-      additionalProperties: false
-    ClassifyRequest:
-      type: object
-      properties:
-        version:
-          default: live
-          description: A version number or an alias.
-          example: live
-          oneOf:
-          - type: integer
-            minimum: 1
-          - type: string
-        answers:
-          type: object
-          description: All that is known, by feature. Null means not known yet.
-          example:
-            rash: 'yes'
-          additionalProperties: {}
-        unavailable:
-          type: array
-          minItems: 0
-          maxItems: 10000
-          description: Features that cannot be measured.
-          example: []
-          items:
-            type: string
-        costs:
-          type: object
-          description: A feature's own cost here, in place of `cost` and `cost_after`.
-          example: {}
-          additionalProperties:
-            type: number
-            minimum: 0.0
-            maximum: 1000000000000000.0
-        priors:
-          type: object
-          description: Each class's prevalence here. They must sum to 1.
-          example: {}
-          additionalProperties:
-            type: number
-            minimum: 0.0
-            maximum: 1000000000000000.0
-        budget:
-          type: number
-          minimum: 0.0
-          maximum: 1000000000000000.0
-          description: The most that may still be spent, whatever the outcomes.
-        follow:
-          type: string
-          enum:
-          - tree
-          description: '`tree` follows the stored policy strictly, and never plans afresh.'
-      additionalProperties: false
-    Ask:
-      type: object
-      properties:
-        feature:
-          type: string
-          description: What to measure next.
-          example: crp
-        kind:
-          type: string
-          enum:
-          - categorical
-          - numeric
-        cost:
-          type: number
-          description: Its price now, before any outcome cost.
-          example: 7.1
-        outcomes:
-          type: array
-          description: The answers that a categorical feature takes.
-          items:
-            type: string
-        question:
-          type: string
-        description:
-          type: string
-        unit:
-          type: string
-          description: Of a number.
-          example: mg/l
-        min:
-          type: number
-        max:
-          type: number
-        code:
-          type: object
-          additionalProperties:
-            type: string
-      required:
-      - cost
-      - feature
-      - kind
-      additionalProperties: false
-    ClassifyReply:
-      type: object
-      properties:
-        model:
-          type: string
-          description: The model's name.
-          example: triage
-        version:
-          type: integer
-          description: Send it back to stay on this version.
-          example: 3
-        status:
-          type: string
-          enum:
-          - ask
-          - decided
-        ask:
-          anyOf:
-          - $ref: '#/components/schemas/Ask'
-          - type: 'null'
-        decision:
-          type:
-          - string
-          - 'null'
-        reason:
-          type:
-          - string
-          - 'null'
-          enum:
-          - not_worth_measuring
-          - nothing_left
-          - budget
-          - unavailable
-          - unseen_branch
-          - null
-          description: Why it stopped. Null while it asks.
-        provisional:
-          type: string
-          description: The best decision if you had to stop now.
-        probabilities:
-          type: object
-          description: By class.
-          example:
-            well: 0.36
-            sick: 0.64
-          additionalProperties:
-            type: number
-        plan:
-          type: string
-          enum:
-          - tree
-          - replanned
-          description: '`replanned`: the step was worked out afresh from all the evidence.'
-        unused:
-          type: array
-          description: 'With `follow`: the answers that it did not use.'
-          items:
-            type: string
-      required:
-      - ask
-      - decision
-      - model
-      - plan
-      - probabilities
-      - provisional
-      - reason
-      - status
-      - version
       additionalProperties: false
     Class:
       type: object
@@ -2532,424 +2369,167 @@ components:
       - items
       - next
       additionalProperties: false
-    Model:
+    ClassifyRequest:
       type: object
       properties:
-        name:
-          type: string
-        aliases:
+        version:
+          default: live
+          description: A version number or an alias.
+          example: live
+          oneOf:
+          - type: integer
+            minimum: 1
+          - type: string
+        answers:
           type: object
-          additionalProperties:
-            type: integer
-        last_version:
-          type: integer
-          description: The highest number given out, even if since deleted. 0 before the first.
-        created_at:
-          type: string
-          format: date-time
-      required:
-      - aliases
-      - created_at
-      - last_version
-      - name
-      additionalProperties: false
-    ModelPage:
-      type: object
-      properties:
-        items:
+          description: All that is known, by feature. Null means not known yet.
+          example:
+            rash: 'yes'
+          additionalProperties: {}
+        unavailable:
           type: array
+          minItems: 0
+          maxItems: 10000
+          description: Features that cannot be measured.
+          example: []
           items:
-            $ref: '#/components/schemas/Model'
-        next:
-          type:
-          - string
-          - 'null'
-          description: The next page's `cursor`, or null.
-      required:
-      - items
-      - next
-      additionalProperties: false
-    Expected:
-      type: object
-      properties:
-        total:
+            type: string
+        costs:
+          type: object
+          description: A feature's own cost here, in place of `cost` and `cost_after`.
+          example: {}
+          additionalProperties:
+            type: number
+            minimum: 0.0
+            maximum: 1000000000000000.0
+        priors:
+          type: object
+          description: Each class's prevalence here. They must sum to 1.
+          example: {}
+          additionalProperties:
+            type: number
+            minimum: 0.0
+            maximum: 1000000000000000.0
+        budget:
           type: number
-          description: What a new case will cost on average.
-          example: 0.365
-        measurement:
-          type: number
-          description: The part that is paid for features.
-          example: 0.135
-        loss:
-          type: number
-          description: The part that is lost by deciding.
-          example: 0.23
-        basis:
+          minimum: 0.0
+          maximum: 1000000000000000.0
+          description: The most that may still be spent, whatever the outcomes.
+        follow:
           type: string
           enum:
-          - exact
-          - simulated
-          - cross_validated
-          - training
-          description: How it was found. `training` is too low for new cases.
-          example: exact
-        interval:
-          type: array
-          minItems: 2
-          maxItems: 2
-          description: The 95% interval of `total`, if it is simulated or cross-validated.
-          items:
-            type: number
-      required:
-      - basis
-      - loss
-      - measurement
-      - total
+          - tree
+          description: '`tree` follows the stored policy strictly, and never plans afresh.'
       additionalProperties: false
-    Objective:
+    Ask:
       type: object
       properties:
-        value:
-          type: number
-          description: 'What the search minimised: for a dataset, the mean cost of a training row.'
-          example: 0.365
-        lower_bound:
-          type:
-          - number
-          - 'null'
-          description: No policy does better. Null if the method has no bound.
-          example: 0.365
-        proven_optimal:
-          type: boolean
-      required:
-      - lower_bound
-      - proven_optimal
-      - value
-      additionalProperties: false
-    Baselines:
-      type: object
-      properties:
-        no_features:
-          type: number
-          description: The cost of deciding at once.
-          example: 0.5
-        all_features:
-          type: number
-          description: The cost of measuring everything, and then deciding.
-          example: 0.468
-      required:
-      - all_features
-      - no_features
-      additionalProperties: false
-    Savings:
-      type: object
-      properties:
-        no_features:
-          type: number
-          description: That baseline less `expected.total`.
-          example: 0.135
-        all_features:
-          type: number
-          description: That baseline less `expected.total`.
-          example: 0.103
-      required:
-      - all_features
-      - no_features
-      additionalProperties: false
-    Size:
-      type: object
-      properties:
-        nodes:
-          type: integer
-        leaves:
-          type: integer
-      required:
-      - leaves
-      - nodes
-      additionalProperties: false
-    Seconds:
-      type: object
-      properties:
-        search:
-          type: number
-          description: Preparing the arrays and searching.
-          example: 0.004
-        total:
-          type: number
-          description: The whole build, from when a worker took it.
-          example: 0.3
-      required:
-      - search
-      - total
-      additionalProperties: false
-    Report:
-      type: object
-      properties:
-        recall:
-          type: object
-          description: The share of each class that is decided rightly. Null if it never occurs.
-          additionalProperties:
-            type:
-            - number
-            - 'null'
-        asked:
-          type: object
-          description: The share of cases asked each feature.
-          additionalProperties:
-            type: number
-        tests_per_case:
-          type: number
-        expected:
-          $ref: '#/components/schemas/Expected'
-        objective:
-          $ref: '#/components/schemas/Objective'
-        baselines:
-          $ref: '#/components/schemas/Baselines'
-        savings:
-          $ref: '#/components/schemas/Savings'
-        confusion:
-          type:
-          - object
-          - 'null'
-          description: Shares of all cases, by actual class and then decision. Null past 12,000 cells.
-          additionalProperties:
-            type: object
-            additionalProperties:
-              type: number
-        size:
-          $ref: '#/components/schemas/Size'
-        seconds:
-          $ref: '#/components/schemas/Seconds'
-        notes:
-          type: array
-          description: What to know about this result.
-          items:
-            type: string
-      required:
-      - asked
-      - baselines
-      - confusion
-      - expected
-      - notes
-      - objective
-      - recall
-      - savings
-      - seconds
-      - size
-      - tests_per_case
-      additionalProperties: false
-    VersionSummary:
-      type: object
-      properties:
-        model:
+        feature:
           type: string
-        version:
-          type: integer
-        description:
-          type: string
-        tags:
-          type: object
-          additionalProperties:
-            type: string
-        method:
-          $ref: '#/components/schemas/Method'
-        dataset:
-          type:
-          - string
-          - 'null'
-        report:
-          $ref: '#/components/schemas/Report'
-        build:
-          type: string
-        key:
-          type: string
-          description: The builder's key id.
-        format:
-          type: integer
-          description: The number of its storage format.
-        created_at:
-          type: string
-          format: date-time
-      required:
-      - build
-      - created_at
-      - dataset
-      - description
-      - format
-      - key
-      - method
-      - model
-      - report
-      - tags
-      - version
-      additionalProperties: false
-    VersionSummaryPage:
-      type: object
-      properties:
-        items:
-          type: array
-          items:
-            $ref: '#/components/schemas/VersionSummary'
-        next:
-          type:
-          - string
-          - 'null'
-          description: The next page's `cursor`, or null.
-      required:
-      - items
-      - next
-      additionalProperties: false
-    Version:
-      type: object
-      properties:
-        model:
-          type: string
-        version:
-          type: integer
-        description:
-          type: string
-        tags:
-          type: object
-          additionalProperties:
-            type: string
-        method:
-          $ref: '#/components/schemas/Method'
-        dataset:
-          type:
-          - string
-          - 'null'
-        report:
-          $ref: '#/components/schemas/Report'
-        build:
-          type: string
-        key:
-          type: string
-          description: The builder's key id.
-        format:
-          type: integer
-          description: The number of its storage format.
-        created_at:
-          type: string
-          format: date-time
-        problem:
-          $ref: '#/components/schemas/Problem'
-      required:
-      - build
-      - created_at
-      - dataset
-      - description
-      - format
-      - key
-      - method
-      - model
-      - problem
-      - report
-      - tags
-      - version
-      additionalProperties: false
-    Branch:
-      type: object
-      properties:
-        outcomes:
-          type: array
-          description: Of a categorical feature.
-          example:
-          - 'yes'
-          items:
-            type: string
-        above:
-          type:
-          - number
-          - 'null'
-          description: 'Of a number. Null: no lower end.'
-        at_most:
-          type:
-          - number
-          - 'null'
-          description: 'Of a number. Null: no upper end.'
-        node:
-          type: integer
-          description: The id of the node that it leads to.
-          example: 1
-      required:
-      - node
-      additionalProperties: false
-    Node:
-      type: object
-      properties:
-        id:
-          type: integer
-          description: Its place in `nodes`. The root is 0.
-          example: 0
+          description: What to measure next.
+          example: crp
         kind:
           type: string
           enum:
-          - ask
-          - decide
-          - plan
-          description: '`plan` hands over to planning at request time.'
-          example: ask
-        share:
-          type: number
-          description: Of cases, or training rows, that come here.
-          example: 1
-        feature:
-          type: string
-          description: What is asked.
-          example: rash
-        unit:
-          type: string
+          - categorical
+          - numeric
         cost:
           type: number
-          description: The price here, which is 0 if it was asked further up.
-          example: 1
-        branches:
+          description: Its price now, before any outcome cost.
+          example: 7.1
+        outcomes:
           type: array
+          description: The answers that a categorical feature takes.
           items:
-            $ref: '#/components/schemas/Branch'
-        decision:
+            type: string
+        question:
           type: string
-        probabilities:
+        description:
+          type: string
+        unit:
+          type: string
+          description: Of a number.
+          example: mg/l
+        min:
+          type: number
+        max:
+          type: number
+        code:
           type: object
-          description: Only for a dataset's tree.
           additionalProperties:
-            type: number
+            type: string
       required:
-      - id
+      - cost
+      - feature
       - kind
-      - share
       additionalProperties: false
-    Tree:
-      type: object
-      properties:
-        nodes:
-          type: array
-          items:
-            $ref: '#/components/schemas/Node'
-      required:
-      - nodes
-      additionalProperties: false
-    AliasRequest:
-      type: object
-      properties:
-        version:
-          type: integer
-          minimum: 1
-      required:
-      - version
-      additionalProperties: false
-    Alias:
+    ClassifyReply:
       type: object
       properties:
         model:
           type: string
-        alias:
-          type: string
+          description: The model's name.
+          example: triage
         version:
           type: integer
+          description: Send it back to stay on this version.
+          example: 3
+        status:
+          type: string
+          enum:
+          - ask
+          - decided
+        ask:
+          anyOf:
+          - $ref: '#/components/schemas/Ask'
+          - type: 'null'
+        decision:
+          type:
+          - string
+          - 'null'
+        reason:
+          type:
+          - string
+          - 'null'
+          enum:
+          - not_worth_measuring
+          - nothing_left
+          - budget
+          - unavailable
+          - unseen_branch
+          - null
+          description: Why it stopped. Null while it asks.
+        provisional:
+          type: string
+          description: The best decision if you had to stop now.
+        probabilities:
+          type: object
+          description: By class.
+          example:
+            well: 0.36
+            sick: 0.64
+          additionalProperties:
+            type: number
+        plan:
+          type: string
+          enum:
+          - tree
+          - replanned
+          description: '`replanned`: the step was worked out afresh from all the evidence.'
+        unused:
+          type: array
+          description: 'With `follow`: the answers that it did not use.'
+          items:
+            type: string
       required:
-      - alias
+      - ask
+      - decision
       - model
+      - plan
+      - probabilities
+      - provisional
+      - reason
+      - status
       - version
       additionalProperties: false
     Cell:
@@ -3652,6 +3232,426 @@ components:
       required:
       - items
       - next
+      additionalProperties: false
+    Model:
+      type: object
+      properties:
+        name:
+          type: string
+        aliases:
+          type: object
+          additionalProperties:
+            type: integer
+        last_version:
+          type: integer
+          description: The highest number given out, even if since deleted. 0 before the first.
+        created_at:
+          type: string
+          format: date-time
+      required:
+      - aliases
+      - created_at
+      - last_version
+      - name
+      additionalProperties: false
+    ModelPage:
+      type: object
+      properties:
+        items:
+          type: array
+          items:
+            $ref: '#/components/schemas/Model'
+        next:
+          type:
+          - string
+          - 'null'
+          description: The next page's `cursor`, or null.
+      required:
+      - items
+      - next
+      additionalProperties: false
+    Expected:
+      type: object
+      properties:
+        total:
+          type: number
+          description: What a new case will cost on average.
+          example: 0.365
+        measurement:
+          type: number
+          description: The part that is paid for features.
+          example: 0.135
+        loss:
+          type: number
+          description: The part that is lost by deciding.
+          example: 0.23
+        basis:
+          type: string
+          enum:
+          - exact
+          - simulated
+          - cross_validated
+          - training
+          description: How it was found. `training` is too low for new cases.
+          example: exact
+        interval:
+          type: array
+          minItems: 2
+          maxItems: 2
+          description: The 95% interval of `total`, if it is simulated or cross-validated.
+          items:
+            type: number
+      required:
+      - basis
+      - loss
+      - measurement
+      - total
+      additionalProperties: false
+    Objective:
+      type: object
+      properties:
+        value:
+          type: number
+          description: 'What the search minimised: for a dataset, the mean cost of a training row.'
+          example: 0.365
+        lower_bound:
+          type:
+          - number
+          - 'null'
+          description: No policy does better. Null if the method has no bound.
+          example: 0.365
+        proven_optimal:
+          type: boolean
+      required:
+      - lower_bound
+      - proven_optimal
+      - value
+      additionalProperties: false
+    Baselines:
+      type: object
+      properties:
+        no_features:
+          type: number
+          description: The cost of deciding at once.
+          example: 0.5
+        all_features:
+          type: number
+          description: The cost of measuring everything, and then deciding.
+          example: 0.468
+      required:
+      - all_features
+      - no_features
+      additionalProperties: false
+    Savings:
+      type: object
+      properties:
+        no_features:
+          type: number
+          description: That baseline less `expected.total`.
+          example: 0.135
+        all_features:
+          type: number
+          description: That baseline less `expected.total`.
+          example: 0.103
+      required:
+      - all_features
+      - no_features
+      additionalProperties: false
+    Size:
+      type: object
+      properties:
+        nodes:
+          type: integer
+        leaves:
+          type: integer
+      required:
+      - leaves
+      - nodes
+      additionalProperties: false
+    Seconds:
+      type: object
+      properties:
+        search:
+          type: number
+          description: Preparing the arrays and searching.
+          example: 0.004
+        total:
+          type: number
+          description: The whole build, from when a worker took it.
+          example: 0.3
+      required:
+      - search
+      - total
+      additionalProperties: false
+    Report:
+      type: object
+      properties:
+        recall:
+          type: object
+          description: The share of each class that is decided rightly. Null if it never occurs.
+          additionalProperties:
+            type:
+            - number
+            - 'null'
+        asked:
+          type: object
+          description: The share of cases asked each feature.
+          additionalProperties:
+            type: number
+        tests_per_case:
+          type: number
+        expected:
+          $ref: '#/components/schemas/Expected'
+        objective:
+          $ref: '#/components/schemas/Objective'
+        baselines:
+          $ref: '#/components/schemas/Baselines'
+        savings:
+          $ref: '#/components/schemas/Savings'
+        confusion:
+          type:
+          - object
+          - 'null'
+          description: Shares of all cases, by actual class and then decision. Null past 12,000 cells.
+          additionalProperties:
+            type: object
+            additionalProperties:
+              type: number
+        size:
+          $ref: '#/components/schemas/Size'
+        seconds:
+          $ref: '#/components/schemas/Seconds'
+        notes:
+          type: array
+          description: What to know about this result.
+          items:
+            type: string
+      required:
+      - asked
+      - baselines
+      - confusion
+      - expected
+      - notes
+      - objective
+      - recall
+      - savings
+      - seconds
+      - size
+      - tests_per_case
+      additionalProperties: false
+    VersionSummary:
+      type: object
+      properties:
+        model:
+          type: string
+        version:
+          type: integer
+        description:
+          type: string
+        tags:
+          type: object
+          additionalProperties:
+            type: string
+        method:
+          $ref: '#/components/schemas/Method'
+        dataset:
+          type:
+          - string
+          - 'null'
+        report:
+          $ref: '#/components/schemas/Report'
+        build:
+          type: string
+        key:
+          type: string
+          description: The builder's key id.
+        format:
+          type: integer
+          description: The number of its storage format.
+        created_at:
+          type: string
+          format: date-time
+      required:
+      - build
+      - created_at
+      - dataset
+      - description
+      - format
+      - key
+      - method
+      - model
+      - report
+      - tags
+      - version
+      additionalProperties: false
+    VersionSummaryPage:
+      type: object
+      properties:
+        items:
+          type: array
+          items:
+            $ref: '#/components/schemas/VersionSummary'
+        next:
+          type:
+          - string
+          - 'null'
+          description: The next page's `cursor`, or null.
+      required:
+      - items
+      - next
+      additionalProperties: false
+    Version:
+      type: object
+      properties:
+        model:
+          type: string
+        version:
+          type: integer
+        description:
+          type: string
+        tags:
+          type: object
+          additionalProperties:
+            type: string
+        method:
+          $ref: '#/components/schemas/Method'
+        dataset:
+          type:
+          - string
+          - 'null'
+        report:
+          $ref: '#/components/schemas/Report'
+        build:
+          type: string
+        key:
+          type: string
+          description: The builder's key id.
+        format:
+          type: integer
+          description: The number of its storage format.
+        created_at:
+          type: string
+          format: date-time
+        problem:
+          $ref: '#/components/schemas/Problem'
+      required:
+      - build
+      - created_at
+      - dataset
+      - description
+      - format
+      - key
+      - method
+      - model
+      - problem
+      - report
+      - tags
+      - version
+      additionalProperties: false
+    Branch:
+      type: object
+      properties:
+        outcomes:
+          type: array
+          description: Of a categorical feature.
+          example:
+          - 'yes'
+          items:
+            type: string
+        above:
+          type:
+          - number
+          - 'null'
+          description: 'Of a number. Null: no lower end.'
+        at_most:
+          type:
+          - number
+          - 'null'
+          description: 'Of a number. Null: no upper end.'
+        node:
+          type: integer
+          description: The id of the node that it leads to.
+          example: 1
+      required:
+      - node
+      additionalProperties: false
+    Node:
+      type: object
+      properties:
+        id:
+          type: integer
+          description: Its place in `nodes`. The root is 0.
+          example: 0
+        kind:
+          type: string
+          enum:
+          - ask
+          - decide
+          - plan
+          description: '`plan` hands over to planning at request time.'
+          example: ask
+        share:
+          type: number
+          description: Of cases, or training rows, that come here.
+          example: 1
+        feature:
+          type: string
+          description: What is asked.
+          example: rash
+        unit:
+          type: string
+        cost:
+          type: number
+          description: The price here, which is 0 if it was asked further up.
+          example: 1
+        branches:
+          type: array
+          items:
+            $ref: '#/components/schemas/Branch'
+        decision:
+          type: string
+        probabilities:
+          type: object
+          description: Only for a dataset's tree.
+          additionalProperties:
+            type: number
+      required:
+      - id
+      - kind
+      - share
+      additionalProperties: false
+    Tree:
+      type: object
+      properties:
+        nodes:
+          type: array
+          items:
+            $ref: '#/components/schemas/Node'
+      required:
+      - nodes
+      additionalProperties: false
+    AliasRequest:
+      type: object
+      properties:
+        version:
+          type: integer
+          minimum: 1
+      required:
+      - version
+      additionalProperties: false
+    Alias:
+      type: object
+      properties:
+        model:
+          type: string
+        alias:
+          type: string
+        version:
+          type: integer
+      required:
+      - alias
+      - model
+      - version
       additionalProperties: false
     Health:
       type: object

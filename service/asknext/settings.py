@@ -48,6 +48,7 @@ class Settings(BaseSettings):
     lease_seconds: PositiveFloat = Field(10, ge=1)
     max_attempts: PositiveInt = 5
     max_queued: PositiveInt = 1000
+    case_retention_days: PositiveFloat | None = None
 
     @field_validator("admin_key")
     @classmethod

@@ -7,7 +7,7 @@ from asknext.api import datasets
 from asknext.formats.tables import limits
 from asknext.store import jobs
 from asknext.store.refusals import NotFound
-from asknext.store.tables import chunks
+from asknext.store.tables.blobs import chunks
 from tests.client import GLUCOSE, glucose_csv, refused
 from tests.formats.tables.samples import as_parquet
 

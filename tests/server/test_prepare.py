@@ -5,7 +5,8 @@ from pydantic import SecretStr
 from sqlalchemy import select
 
 from asknext.server.prepare import ensure_admin_key, open_queue
-from asknext.store import changes, keys, tables
+from asknext.store import changes, keys
+from asknext.store.tables.keys import keys as key_table
 from tests.client import KEY
 
 
@@ -21,7 +22,7 @@ def test_a_generated_key_is_private_hashed_and_kept(database, settings):
     assert ensure_admin_key(database, settings) == key
     with database.read() as connection:
         assert keys.find(connection, secret) == (key.id, "admin")
-        assert secret not in str(connection.execute(select(tables.keys)).all())
+        assert secret not in str(connection.execute(select(key_table)).all())
 
 
 def test_a_given_key_replaces_the_earlier_one_and_can_come_back(database, settings, key_id):

@@ -5,7 +5,7 @@ from sqlalchemy import func, select
 
 from asknext.store import blobs
 from asknext.store.refusals import Gone
-from asknext.store.tables import chunks
+from asknext.store.tables.blobs import chunks
 
 LARGE = random.Random(0).randbytes(2 * blobs.CHUNK_BYTES + 1)
 

@@ -5,7 +5,8 @@ from sqlalchemy import select
 
 from asknext.store import blobs, models, versions
 from asknext.store.refusals import Conflict, Gone
-from asknext.store.tables import alias_history, new_id
+from asknext.store.tables.base import new_id
+from asknext.store.tables.registry import alias_history
 
 
 @pytest.fixture

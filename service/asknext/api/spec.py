@@ -1,5 +1,7 @@
 """The OpenAPI document, made from the routes and their schemas, and the pages that show it."""
 
+import importlib
+import pkgutil
 from functools import cache
 from typing import Any
 
@@ -10,9 +12,11 @@ from flask_smorest import Api
 from flask_swagger_ui import get_swaggerui_blueprint
 from werkzeug.routing import BaseConverter
 
-from asknext.api import builds, classify, datasets, evaluations, health, jobs, models
+import asknext.api
+from asknext.api import health
 from asknext.api.bodies import json_reply
 from asknext.api.problems import PROBLEM_JSON
+from asknext.api.resource import Resource
 from asknext.api.shapes import ProblemDetailsSchema
 
 DESCRIPTION = (
@@ -47,6 +51,13 @@ class _Segment(BaseConverter):
     part_isolating = True
 
 
+def _resources() -> list[Resource]:
+    """The `resource` of each module in this package that has one."""
+    names = (module.name for module in pkgutil.iter_modules(asknext.api.__path__))
+    modules = (importlib.import_module(f"asknext.api.{name}") for name in names)
+    return [module.resource for module in modules if hasattr(module, "resource")]
+
+
 def add_routes(app: Flask) -> dict[str, Any]:
     """Adds every operation to the app, and returns the document that describes them."""
     app.url_map.converters["default"] = _Segment
@@ -69,8 +80,8 @@ def add_routes(app: Flask) -> dict[str, Any]:
         )
         response = {"description": description, "content": {PROBLEM_JSON: shape}}
         api.spec.components.response(name, response)
-    for module in (classify, builds, models, datasets, evaluations, jobs):
-        api.register_blueprint(module.resource.blueprint)
+    for resource in _resources():
+        api.register_blueprint(resource.blueprint)
     api.register_blueprint(health.blueprint)
     document: dict[str, Any] = api.spec.to_dict()
     return document

@@ -2,8 +2,10 @@
 
 import numpy as np
 
+from asknext.core.definition import Definition
 from asknext.core.problem import Problem
 from asknext.core.rows import Rows
+from asknext.formats.schema import Json
 from asknext.formats.wording import quoted
 from asknext.kernels.jit import Ints
 from asknext.methods.build import Outcome
@@ -31,6 +33,10 @@ def on_policy(outcome: Outcome) -> list[str]:
         f"{outcome.trial.own.total:g} on average, and {why}. "
         "Check that prices and losses are in the same unit."
     ]
+
+
+def on_population(document: Json, problem: Problem, population: Definition | Rows) -> list[str]:
+    return on_features(problem, population) if isinstance(population, Rows) else []
 
 
 def on_features(problem: Problem, rows: Rows) -> list[str]:

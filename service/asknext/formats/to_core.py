@@ -203,3 +203,8 @@ def to_rows(document: Json, table: Table) -> Rows:
         )
     rows = Rows(values, labels, weights)
     return rows if weights.all() else rows[weights > 0]
+
+
+def to_population(document: Json, table: Table | None, inputs: Sequence[str]) -> Definition | Rows:
+    """In a form that is among a method's `inputs`."""
+    return to_definition(document) if table is None else to_rows(document, table)

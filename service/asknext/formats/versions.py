@@ -16,14 +16,13 @@ import numpy as np
 
 from asknext.core.effort import Effort, Progress
 from asknext.core.policy import Planner, Policy
-from asknext.core.rows import Rows
 from asknext.core.tree import Tree
 from asknext.errors import Refusal
 from asknext.formats import remarks
 from asknext.formats.report import ReportSchema, make_report
 from asknext.formats.schema import Json
 from asknext.formats.tables.table import Table
-from asknext.formats.to_core import places, to_definition, to_problem, to_rows
+from asknext.formats.to_core import places, to_definition, to_population, to_problem
 from asknext.kernels.jit import Floats
 from asknext.kernels.sample import Sample
 from asknext.kernels.walk import Nodes
@@ -76,9 +75,9 @@ def make_version(
     options = chosen.options(**{name: value for name, value in method.items() if name != "name"})
     effort = Effort(started + options.time_limit, memory, threads)
     core = to_problem(problem)
-    population = to_definition(problem) if table is None else to_rows(problem, table)
+    population = to_population(problem, table, chosen.inputs)
     del table  # The rows hold all that is needed of it.
-    notes = remarks.on_features(core, population) if isinstance(population, Rows) else []
+    notes = remarks.on_population(problem, core, population)
     floors = np.array([problem.get("min_recall", {}).get(name, 0.0) for name in core.classes])
     outcome = build(core, population, floors, chosen, options, effort, on_progress)
     payload = _pack(outcome.trial)
@@ -111,7 +110,7 @@ def open_version(format: int, problem: Json, payload: bytes) -> Model:
     tree = Tree(nodes, arrays["decision"], arrays.get("probabilities"))
     steering = replace(core, loss=arrays.get("steering_loss", core.loss))
     planner: Planner
-    if "target" in problem:
+    if "sample_bins" in arrays:
         sample = Sample(*(arrays[f"sample_{name}"] for name in Sample._fields))
         planner = SamplePlanner(steering, tree, sample)
     else:

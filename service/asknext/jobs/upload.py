@@ -14,7 +14,7 @@ from asknext.store import blobs, datasets
 from asknext.store.database import Database
 from asknext.store.jobs import NewJob
 from asknext.store.paging import Record
-from asknext.store.tables import new_id
+from asknext.store.tables.base import new_id
 
 UPLOAD = "upload"
 

@@ -11,7 +11,8 @@ from sqlalchemy import Connection, delete, func, insert, select, update
 
 from asknext.store.database import Database, Now
 from asknext.store.refusals import Gone
-from asknext.store.tables import blobs, chunks, new_id
+from asknext.store.tables.base import new_id
+from asknext.store.tables.blobs import blobs, chunks
 
 CHUNK_BYTES = 2**20
 ERASED_TOGETHER = 8  # chunks

@@ -2,7 +2,7 @@
 
 from sqlalchemy import Connection, select, update
 
-from asknext.store.tables import changes
+from asknext.store.tables.registry import changes
 
 
 def announce(connection: Connection) -> None:

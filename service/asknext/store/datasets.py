@@ -8,7 +8,7 @@ from asknext.store import blobs, jobs, row_results, versions
 from asknext.store.database import Database
 from asknext.store.paging import Page, Record, Window, page
 from asknext.store.refusals import NotFound
-from asknext.store.tables import datasets
+from asknext.store.tables.registry import datasets
 
 DELETED = {
     "code": "dataset_deleted",

@@ -12,7 +12,9 @@ from asknext.store import blobs
 from asknext.store.database import Now
 from asknext.store.paging import Page, Record, Window, page
 from asknext.store.refusals import Conflict, NotFound, QueueFull
-from asknext.store.tables import jobs, keys, new_id
+from asknext.store.tables.base import new_id
+from asknext.store.tables.jobs import jobs
+from asknext.store.tables.keys import keys
 
 STATUSES = QUEUED, RUNNING, SUCCEEDED, FAILED, CANCELLED = (
     "queued",

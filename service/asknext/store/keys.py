@@ -7,7 +7,8 @@ from sqlalchemy import Connection, insert, select, update
 
 from asknext.store import changes
 from asknext.store.database import Now
-from asknext.store.tables import keys, new_id
+from asknext.store.tables.base import new_id
+from asknext.store.tables.keys import keys
 
 ADMIN = "admin"
 IN_FORCE = keys.c.revoked_at.is_(None)

@@ -5,7 +5,7 @@ from sqlalchemy.dialects import postgresql, sqlite
 
 from asknext.store.paging import Page, Record, Window, page
 from asknext.store.refusals import NotFound
-from asknext.store.tables import aliases, models
+from asknext.store.tables.registry import aliases, models
 
 
 def create_if_new(connection: Connection, name: str) -> None:

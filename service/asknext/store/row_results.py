@@ -5,7 +5,7 @@ from sqlalchemy import Connection, delete, insert, select
 from asknext.store.jobs import SUCCEEDED
 from asknext.store.paging import Record
 from asknext.store.refusals import Conflict, Gone
-from asknext.store.tables import jobs, row_results
+from asknext.store.tables.jobs import jobs, row_results
 
 
 def add(connection: Connection, job_id: str, blob_id: str) -> None:

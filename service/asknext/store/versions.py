@@ -4,10 +4,11 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import ColumnElement, Connection, delete, insert, select, update
 
-from asknext.store import blobs, changes, models, tables
+from asknext.store import blobs, changes, models
 from asknext.store.paging import Page, Record, Window, page
 from asknext.store.refusals import Conflict, Gone, NotFound
-from asknext.store.tables import alias_history, aliases, versions
+from asknext.store.tables import registry
+from asknext.store.tables.registry import alias_history, aliases, versions
 
 LIVE = "live"
 
@@ -29,8 +30,8 @@ class NewVersion(NamedTuple):
 def add(connection: Connection, version: NewVersion) -> int:
     """Returns its number."""
     number = models.last_number(connection, version.model, lock=True) + 1
-    its_model = tables.models.c.name == version.model
-    connection.execute(update(tables.models).where(its_model).values(last_number=number))
+    its_model = registry.models.c.name == version.model
+    connection.execute(update(registry.models).where(its_model).values(last_number=number))
     connection.execute(insert(versions), {"number": number, **version._asdict()})
     if number == 1:
         set_alias(connection, version.model, LIVE, number, version.key_id)

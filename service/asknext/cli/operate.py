@@ -1,6 +1,5 @@
-"""The `asknext` command. Each command imports what it needs, so that --help stays quick."""
+"""The commands that run the service and look after its database."""
 
-import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -13,7 +12,6 @@ from asknext.errors import Refusal
 from asknext.settings import Settings
 
 LOADING = "Loading the search kernels. A first start compiles them, which can take a minute."
-BLAS_THREAD_VARIABLES = ("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
 
 data_dir_option = click.option(
     "--data-dir",
@@ -22,18 +20,7 @@ data_dir_option = click.option(
 )
 
 
-@click.group()
-@click.version_option(package_name="asknext")
-def main() -> None:
-    """Builds the decision tree with the least expected cost, and asks for one feature at a time.
-
-    Options can also be set in the environment, as ASKNEXT_PORT and so on.
-    """
-    # Requests and builds have threads of their own. BLAS reads these when NumPy is first imported.
-    os.environ.update(dict.fromkeys(BLAS_THREAD_VARIABLES, "1"))
-
-
-@main.command()
+@click.command()
 @click.option("--host", help="The address to listen on.  [default: 127.0.0.1]")
 @click.option("--port", type=click.IntRange(0, 65535), help="0 takes a free one.  [default: 8000]")
 @data_dir_option
@@ -53,7 +40,7 @@ def serve(no_worker: bool, example: bool, **options: Any) -> None:
         run(queue, listener, worker=not no_worker, example=example)
 
 
-@main.command()
+@click.command()
 @data_dir_option
 def worker(**options: Any) -> None:
     """Migrate, then run builds and other jobs."""
@@ -67,7 +54,7 @@ def worker(**options: Any) -> None:
         work(queue, lambda: click.echo("The worker is ready. Ctrl-C stops it."))
 
 
-@main.command()
+@click.command()
 @data_dir_option
 def migrate(**options: Any) -> None:
     """Create the database's tables, or bring them up to date."""
@@ -97,3 +84,6 @@ def _configured(options: dict[str, Any]) -> Iterator[Settings]:
         raise click.ClickException(str(error)) from None
     except DBAPIError as error:
         raise click.ClickException(f"Cannot use the database: {error.orig}") from None
+
+
+COMMANDS = (serve, worker, migrate)
