@@ -41,6 +41,8 @@ paths:
           $ref: '#/components/responses/Error400'
         '401':
           $ref: '#/components/responses/Error401'
+        '403':
+          $ref: '#/components/responses/Error403'
         '413':
           $ref: '#/components/responses/Error413'
         '422':
@@ -148,6 +150,7 @@ paths:
                       clear: 0.05
                       shadow: 0.95
               description: The bundled example.
+      x-role: admin
     parameters:
     - in: path
       name: model
@@ -167,6 +170,8 @@ paths:
                 $ref: '#/components/schemas/BuildPage'
         '401':
           $ref: '#/components/responses/Error401'
+        '403':
+          $ref: '#/components/responses/Error403'
         '422':
           $ref: '#/components/responses/Error422'
       summary: List builds, newest first
@@ -207,6 +212,7 @@ paths:
           - failed
           - cancelled
         required: false
+      x-role: admin
   /v1/builds/{build}:
     get:
       responses:
@@ -235,12 +241,15 @@ paths:
                 finished_at: null
         '401':
           $ref: '#/components/responses/Error401'
+        '403':
+          $ref: '#/components/responses/Error403'
         '404':
           $ref: '#/components/responses/Error404'
       summary: Poll a build
       tags:
       - builds
       operationId: get_build
+      x-role: admin
     parameters:
     - in: path
       name: build
@@ -275,6 +284,8 @@ paths:
                 finished_at: null
         '401':
           $ref: '#/components/responses/Error401'
+        '403':
+          $ref: '#/components/responses/Error403'
         '404':
           $ref: '#/components/responses/Error404'
         '409':
@@ -284,6 +295,7 @@ paths:
       tags:
       - builds
       operationId: cancel_build
+      x-role: admin
     parameters:
     - in: path
       name: build
@@ -303,10 +315,13 @@ paths:
                 $ref: '#/components/schemas/MethodList'
         '401':
           $ref: '#/components/responses/Error401'
+        '403':
+          $ref: '#/components/responses/Error403'
       summary: List the methods and their options
       tags:
       - builds
       operationId: list_methods
+      x-role: admin
   /v1/models/{model}/classify:
     post:
       responses:
@@ -342,6 +357,8 @@ paths:
           $ref: '#/components/responses/Error400'
         '401':
           $ref: '#/components/responses/Error401'
+        '403':
+          $ref: '#/components/responses/Error403'
         '404':
           $ref: '#/components/responses/Error404'
         '410':
@@ -364,6 +381,7 @@ paths:
             example:
               answers:
                 fever: 'yes'
+      x-role: admin
     parameters:
     - in: path
       name: model
@@ -440,6 +458,8 @@ paths:
           $ref: '#/components/responses/Error400'
         '401':
           $ref: '#/components/responses/Error401'
+        '403':
+          $ref: '#/components/responses/Error403'
         '413':
           $ref: '#/components/responses/Error413'
         '422':
@@ -468,9 +488,10 @@ paths:
                   format: binary
               required:
               - file
-          text/csv:
+          application/octet-stream:
             schema:
               type: string
+              format: binary
             example: 'age,cough,diagnosis
 
               34,yes,flu
@@ -478,10 +499,6 @@ paths:
               61,no,cold
 
               '
-          application/octet-stream:
-            schema:
-              type: string
-              format: binary
       parameters:
       - in: query
         name: charset
@@ -573,6 +590,7 @@ paths:
           - keep
           - merge
         required: false
+      x-role: admin
     get:
       responses:
         default:
@@ -585,6 +603,8 @@ paths:
                 $ref: '#/components/schemas/DatasetSummaryPage'
         '401':
           $ref: '#/components/responses/Error401'
+        '403':
+          $ref: '#/components/responses/Error403'
         '422':
           $ref: '#/components/responses/Error422'
       summary: List datasets, newest first
@@ -607,6 +627,7 @@ paths:
           minimum: 1
           maximum: 1000
         required: false
+      x-role: admin
   /v1/datasets/{dataset}:
     get:
       responses:
@@ -644,12 +665,15 @@ paths:
                   - flu
         '401':
           $ref: '#/components/responses/Error401'
+        '403':
+          $ref: '#/components/responses/Error403'
         '404':
           $ref: '#/components/responses/Error404'
       summary: Describe a dataset's columns
       tags:
       - datasets
       operationId: get_dataset
+      x-role: admin
     parameters:
     - in: path
       name: dataset
@@ -674,6 +698,8 @@ paths:
                 stopped_jobs: []
         '401':
           $ref: '#/components/responses/Error401'
+        '403':
+          $ref: '#/components/responses/Error403'
         '404':
           $ref: '#/components/responses/Error404'
       summary: Erase a dataset's rows, and its evaluations' results for each row
@@ -681,6 +707,7 @@ paths:
       tags:
       - datasets
       operationId: delete_dataset
+      x-role: admin
   /v1/datasets/{dataset}/profile:
     get:
       responses:
@@ -722,6 +749,8 @@ paths:
                 next: null
         '401':
           $ref: '#/components/responses/Error401'
+        '403':
+          $ref: '#/components/responses/Error403'
         '404':
           $ref: '#/components/responses/Error404'
         '410':
@@ -749,6 +778,7 @@ paths:
           minLength: 1
           maxLength: 500
         required: false
+      x-role: admin
     parameters:
     - in: path
       name: dataset
@@ -795,6 +825,8 @@ paths:
           $ref: '#/components/responses/Error400'
         '401':
           $ref: '#/components/responses/Error401'
+        '403':
+          $ref: '#/components/responses/Error403'
         '404':
           $ref: '#/components/responses/Error404'
         '410':
@@ -820,6 +852,7 @@ paths:
             example:
               dataset: 5f0c1d7e9a2b4c68b3e1f4a7d2c90e55
               target: diagnosis
+      x-role: admin
     parameters:
     - in: path
       name: model
@@ -844,6 +877,8 @@ paths:
                 $ref: '#/components/schemas/EvaluationSummaryPage'
         '401':
           $ref: '#/components/responses/Error401'
+        '403':
+          $ref: '#/components/responses/Error403'
         '422':
           $ref: '#/components/responses/Error422'
       summary: List evaluations, newest first
@@ -884,6 +919,7 @@ paths:
           - failed
           - cancelled
         required: false
+      x-role: admin
   /v1/evaluations/{evaluation}:
     get:
       responses:
@@ -947,12 +983,15 @@ paths:
                   notes: []
         '401':
           $ref: '#/components/responses/Error401'
+        '403':
+          $ref: '#/components/responses/Error403'
         '404':
           $ref: '#/components/responses/Error404'
       summary: Poll an evaluation, and get its result
       tags:
       - evaluations
       operationId: get_evaluation
+      x-role: admin
     parameters:
     - in: path
       name: evaluation
@@ -974,6 +1013,8 @@ paths:
                 ]\",1,0,1\r\n"
         '401':
           $ref: '#/components/responses/Error401'
+        '403':
+          $ref: '#/components/responses/Error403'
         '404':
           $ref: '#/components/responses/Error404'
         '409':
@@ -984,6 +1025,7 @@ paths:
       tags:
       - evaluations
       operationId: get_evaluation_rows
+      x-role: admin
     parameters:
     - in: path
       name: evaluation
@@ -1053,6 +1095,8 @@ paths:
                   notes: []
         '401':
           $ref: '#/components/responses/Error401'
+        '403':
+          $ref: '#/components/responses/Error403'
         '404':
           $ref: '#/components/responses/Error404'
         '409':
@@ -1061,348 +1105,10 @@ paths:
       tags:
       - evaluations
       operationId: cancel_evaluation
+      x-role: admin
     parameters:
     - in: path
       name: evaluation
-      required: true
-      schema:
-        type: string
-  /v1/jobs/{job}:
-    get:
-      responses:
-        default:
-          $ref: '#/components/responses/OtherError'
-        '200':
-          description: OK
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/Job'
-              example:
-                id: 5f0c1d7e9a2b4c68b3e1f4a7d2c90e55
-                status: queued
-                error: null
-                progress:
-                  stage: queued
-                  fraction: 0.0
-                  best_cost: null
-                  lower_bound: null
-                attempts: 0
-                created_at: '2026-03-01T09:30:00.000+00:00'
-                started_at: null
-                finished_at: null
-                kind: upload
-                dataset: null
-        '401':
-          $ref: '#/components/responses/Error401'
-        '404':
-          $ref: '#/components/responses/Error404'
-      summary: Poll a job
-      tags:
-      - jobs
-      operationId: get_job
-    parameters:
-    - in: path
-      name: job
-      required: true
-      schema:
-        type: string
-  /v1/jobs/{job}/cancel:
-    post:
-      responses:
-        default:
-          $ref: '#/components/responses/OtherError'
-        '200':
-          description: OK
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/Job'
-              example:
-                id: 5f0c1d7e9a2b4c68b3e1f4a7d2c90e55
-                status: queued
-                error: null
-                progress:
-                  stage: queued
-                  fraction: 0.0
-                  best_cost: null
-                  lower_bound: null
-                attempts: 0
-                created_at: '2026-03-01T09:30:00.000+00:00'
-                started_at: null
-                finished_at: null
-                kind: upload
-                dataset: null
-        '401':
-          $ref: '#/components/responses/Error401'
-        '404':
-          $ref: '#/components/responses/Error404'
-        '409':
-          $ref: '#/components/responses/Error409'
-      summary: Cancel a job
-      tags:
-      - jobs
-      operationId: cancel_job
-    parameters:
-    - in: path
-      name: job
-      required: true
-      schema:
-        type: string
-  /v1/models:
-    get:
-      responses:
-        default:
-          $ref: '#/components/responses/OtherError'
-        '200':
-          description: OK
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/ModelPage'
-        '401':
-          $ref: '#/components/responses/Error401'
-        '422':
-          $ref: '#/components/responses/Error422'
-      summary: List models, oldest first
-      tags:
-      - models
-      operationId: list_models
-      parameters:
-      - in: query
-        name: cursor
-        description: The `next` of the page before.
-        schema:
-          type: string
-          pattern: ^[0-9]{1,18}$
-        required: false
-      - in: query
-        name: limit
-        schema:
-          type: integer
-          default: 100
-          minimum: 1
-          maximum: 1000
-        required: false
-  /v1/models/{model}:
-    get:
-      responses:
-        default:
-          $ref: '#/components/responses/OtherError'
-        '200':
-          description: OK
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/Model'
-              example:
-                name: triage
-                aliases:
-                  live: 1
-                last_version: 2
-                created_at: '2026-03-01T09:30:00.000+00:00'
-        '401':
-          $ref: '#/components/responses/Error401'
-        '404':
-          $ref: '#/components/responses/Error404'
-      summary: Get a model and its aliases
-      tags:
-      - models
-      operationId: get_model
-    parameters:
-    - in: path
-      name: model
-      required: true
-      schema:
-        type: string
-  /v1/models/{model}/versions:
-    get:
-      responses:
-        default:
-          $ref: '#/components/responses/OtherError'
-        '200':
-          description: OK
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/VersionSummaryPage'
-        '401':
-          $ref: '#/components/responses/Error401'
-        '404':
-          $ref: '#/components/responses/Error404'
-        '422':
-          $ref: '#/components/responses/Error422'
-      summary: List a model's versions, oldest first
-      tags:
-      - models
-      operationId: list_versions
-      parameters:
-      - in: query
-        name: cursor
-        description: The `next` of the page before.
-        schema:
-          type: string
-          pattern: ^[0-9]{1,18}$
-        required: false
-      - in: query
-        name: limit
-        schema:
-          type: integer
-          default: 100
-          minimum: 1
-          maximum: 1000
-        required: false
-    parameters:
-    - in: path
-      name: model
-      required: true
-      schema:
-        type: string
-  /v1/models/{model}/versions/{version}:
-    get:
-      responses:
-        default:
-          $ref: '#/components/responses/OtherError'
-        '200':
-          description: OK
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/Version'
-        '401':
-          $ref: '#/components/responses/Error401'
-        '404':
-          $ref: '#/components/responses/Error404'
-        '410':
-          $ref: '#/components/responses/Error410'
-      summary: Get a version, by number or alias, with its problem and report
-      tags:
-      - models
-      operationId: get_version
-    parameters:
-    - in: path
-      name: model
-      required: true
-      schema:
-        type: string
-    - in: path
-      name: version
-      required: true
-      schema:
-        type: string
-    delete:
-      responses:
-        default:
-          $ref: '#/components/responses/OtherError'
-        '204':
-          description: No Content
-        '401':
-          $ref: '#/components/responses/Error401'
-        '404':
-          $ref: '#/components/responses/Error404'
-        '409':
-          $ref: '#/components/responses/Error409'
-        '410':
-          $ref: '#/components/responses/Error410'
-        '422':
-          $ref: '#/components/responses/Error422'
-      summary: Delete a version, by number
-      description: Refused while an alias points at it. Afterwards it answers 410, and its number is never
-        reused.
-      tags:
-      - models
-      operationId: delete_version
-  /v1/models/{model}/versions/{version}/tree:
-    get:
-      responses:
-        default:
-          $ref: '#/components/responses/OtherError'
-        '200':
-          description: OK
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/Tree'
-        '401':
-          $ref: '#/components/responses/Error401'
-        '404':
-          $ref: '#/components/responses/Error404'
-        '410':
-          $ref: '#/components/responses/Error410'
-        '422':
-          $ref: '#/components/responses/Error422'
-      summary: Get a version's policy as a tree
-      tags:
-      - models
-      operationId: get_tree
-      parameters:
-      - in: query
-        name: format
-        schema:
-          type: string
-          default: json
-          enum:
-          - json
-        required: false
-    parameters:
-    - in: path
-      name: model
-      required: true
-      schema:
-        type: string
-    - in: path
-      name: version
-      required: true
-      schema:
-        type: string
-  /v1/models/{model}/aliases/{alias}:
-    put:
-      responses:
-        default:
-          $ref: '#/components/responses/OtherError'
-        '200':
-          description: OK
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/Alias'
-              example:
-                model: triage
-                alias: live
-                version: 1
-        '400':
-          $ref: '#/components/responses/Error400'
-        '401':
-          $ref: '#/components/responses/Error401'
-        '404':
-          $ref: '#/components/responses/Error404'
-        '410':
-          $ref: '#/components/responses/Error410'
-        '413':
-          $ref: '#/components/responses/Error413'
-        '422':
-          $ref: '#/components/responses/Error422'
-      summary: Point an alias at a version
-      description: By the time this answers, every process serves the new version.
-      tags:
-      - models
-      operationId: set_alias
-      requestBody:
-        required: true
-        content:
-          application/json:
-            schema:
-              $ref: '#/components/schemas/AliasRequest'
-            example:
-              version: 1
-    parameters:
-    - in: path
-      name: model
-      required: true
-      schema:
-        type: string
-    - in: path
-      name: alias
       required: true
       schema:
         type: string
@@ -1442,6 +1148,372 @@ paths:
       - health
       operationId: check_ready
       security: []
+  /v1/jobs/{job}:
+    get:
+      responses:
+        default:
+          $ref: '#/components/responses/OtherError'
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Job'
+              example:
+                id: 5f0c1d7e9a2b4c68b3e1f4a7d2c90e55
+                status: queued
+                error: null
+                progress:
+                  stage: queued
+                  fraction: 0.0
+                  best_cost: null
+                  lower_bound: null
+                attempts: 0
+                created_at: '2026-03-01T09:30:00.000+00:00'
+                started_at: null
+                finished_at: null
+                kind: upload
+                dataset: null
+        '401':
+          $ref: '#/components/responses/Error401'
+        '403':
+          $ref: '#/components/responses/Error403'
+        '404':
+          $ref: '#/components/responses/Error404'
+      summary: Poll a job
+      tags:
+      - jobs
+      operationId: get_job
+      x-role: admin
+    parameters:
+    - in: path
+      name: job
+      required: true
+      schema:
+        type: string
+  /v1/jobs/{job}/cancel:
+    post:
+      responses:
+        default:
+          $ref: '#/components/responses/OtherError'
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Job'
+              example:
+                id: 5f0c1d7e9a2b4c68b3e1f4a7d2c90e55
+                status: queued
+                error: null
+                progress:
+                  stage: queued
+                  fraction: 0.0
+                  best_cost: null
+                  lower_bound: null
+                attempts: 0
+                created_at: '2026-03-01T09:30:00.000+00:00'
+                started_at: null
+                finished_at: null
+                kind: upload
+                dataset: null
+        '401':
+          $ref: '#/components/responses/Error401'
+        '403':
+          $ref: '#/components/responses/Error403'
+        '404':
+          $ref: '#/components/responses/Error404'
+        '409':
+          $ref: '#/components/responses/Error409'
+      summary: Cancel a job
+      tags:
+      - jobs
+      operationId: cancel_job
+      x-role: admin
+    parameters:
+    - in: path
+      name: job
+      required: true
+      schema:
+        type: string
+  /v1/models:
+    get:
+      responses:
+        default:
+          $ref: '#/components/responses/OtherError'
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ModelPage'
+        '401':
+          $ref: '#/components/responses/Error401'
+        '403':
+          $ref: '#/components/responses/Error403'
+        '422':
+          $ref: '#/components/responses/Error422'
+      summary: List models, oldest first
+      tags:
+      - models
+      operationId: list_models
+      parameters:
+      - in: query
+        name: cursor
+        description: The `next` of the page before.
+        schema:
+          type: string
+          pattern: ^[0-9]{1,18}$
+        required: false
+      - in: query
+        name: limit
+        schema:
+          type: integer
+          default: 100
+          minimum: 1
+          maximum: 1000
+        required: false
+      x-role: admin
+  /v1/models/{model}:
+    get:
+      responses:
+        default:
+          $ref: '#/components/responses/OtherError'
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Model'
+              example:
+                name: triage
+                aliases:
+                  live: 1
+                last_version: 2
+                created_at: '2026-03-01T09:30:00.000+00:00'
+        '401':
+          $ref: '#/components/responses/Error401'
+        '403':
+          $ref: '#/components/responses/Error403'
+        '404':
+          $ref: '#/components/responses/Error404'
+      summary: Get a model and its aliases
+      tags:
+      - models
+      operationId: get_model
+      x-role: admin
+    parameters:
+    - in: path
+      name: model
+      required: true
+      schema:
+        type: string
+  /v1/models/{model}/versions:
+    get:
+      responses:
+        default:
+          $ref: '#/components/responses/OtherError'
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/VersionSummaryPage'
+        '401':
+          $ref: '#/components/responses/Error401'
+        '403':
+          $ref: '#/components/responses/Error403'
+        '404':
+          $ref: '#/components/responses/Error404'
+        '422':
+          $ref: '#/components/responses/Error422'
+      summary: List a model's versions, oldest first
+      tags:
+      - models
+      operationId: list_versions
+      parameters:
+      - in: query
+        name: cursor
+        description: The `next` of the page before.
+        schema:
+          type: string
+          pattern: ^[0-9]{1,18}$
+        required: false
+      - in: query
+        name: limit
+        schema:
+          type: integer
+          default: 100
+          minimum: 1
+          maximum: 1000
+        required: false
+      x-role: admin
+    parameters:
+    - in: path
+      name: model
+      required: true
+      schema:
+        type: string
+  /v1/models/{model}/versions/{version}:
+    get:
+      responses:
+        default:
+          $ref: '#/components/responses/OtherError'
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Version'
+        '401':
+          $ref: '#/components/responses/Error401'
+        '403':
+          $ref: '#/components/responses/Error403'
+        '404':
+          $ref: '#/components/responses/Error404'
+        '410':
+          $ref: '#/components/responses/Error410'
+      summary: Get a version, by number or alias, with its problem and report
+      tags:
+      - models
+      operationId: get_version
+      x-role: admin
+    parameters:
+    - in: path
+      name: model
+      required: true
+      schema:
+        type: string
+    - in: path
+      name: version
+      required: true
+      schema:
+        type: string
+    delete:
+      responses:
+        default:
+          $ref: '#/components/responses/OtherError'
+        '204':
+          description: No Content
+        '401':
+          $ref: '#/components/responses/Error401'
+        '403':
+          $ref: '#/components/responses/Error403'
+        '404':
+          $ref: '#/components/responses/Error404'
+        '409':
+          $ref: '#/components/responses/Error409'
+        '410':
+          $ref: '#/components/responses/Error410'
+        '422':
+          $ref: '#/components/responses/Error422'
+      summary: Delete a version, by number
+      description: Refused while an alias points at it. Afterwards it answers 410, and its number is never
+        reused.
+      tags:
+      - models
+      operationId: delete_version
+      x-role: admin
+  /v1/models/{model}/versions/{version}/tree:
+    get:
+      responses:
+        default:
+          $ref: '#/components/responses/OtherError'
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Tree'
+        '401':
+          $ref: '#/components/responses/Error401'
+        '403':
+          $ref: '#/components/responses/Error403'
+        '404':
+          $ref: '#/components/responses/Error404'
+        '410':
+          $ref: '#/components/responses/Error410'
+        '422':
+          $ref: '#/components/responses/Error422'
+      summary: Get a version's policy as a tree
+      tags:
+      - models
+      operationId: get_tree
+      parameters:
+      - in: query
+        name: format
+        schema:
+          type: string
+          default: json
+          enum:
+          - json
+        required: false
+      x-role: admin
+    parameters:
+    - in: path
+      name: model
+      required: true
+      schema:
+        type: string
+    - in: path
+      name: version
+      required: true
+      schema:
+        type: string
+  /v1/models/{model}/aliases/{alias}:
+    put:
+      responses:
+        default:
+          $ref: '#/components/responses/OtherError'
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Alias'
+              example:
+                model: triage
+                alias: live
+                version: 1
+        '400':
+          $ref: '#/components/responses/Error400'
+        '401':
+          $ref: '#/components/responses/Error401'
+        '403':
+          $ref: '#/components/responses/Error403'
+        '404':
+          $ref: '#/components/responses/Error404'
+        '410':
+          $ref: '#/components/responses/Error410'
+        '413':
+          $ref: '#/components/responses/Error413'
+        '422':
+          $ref: '#/components/responses/Error422'
+      summary: Point an alias at a version
+      description: By the time this answers, every process serves the new version.
+      tags:
+      - models
+      operationId: set_alias
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/AliasRequest'
+            example:
+              version: 1
+      x-role: admin
+    parameters:
+    - in: path
+      name: model
+      required: true
+      schema:
+        type: string
+    - in: path
+      name: alias
+      required: true
+      schema:
+        type: string
 tags:
 - name: builds
   description: Turn a problem into a new version of a model, in the background.
@@ -1451,12 +1523,12 @@ tags:
   description: Labelled rows to build from, or to evaluate on.
 - name: evaluations
   description: What a version costs on a dataset's rows, or against another.
+- name: health
+  description: Probes. They need no key.
 - name: jobs
   description: Background work, such as reading a large upload.
 - name: models
   description: 'The registry: numbered versions, and aliases that point at them.'
-- name: health
-  description: Probes. They need no key.
 openapi: 3.1.0
 components:
   schemas:
@@ -3233,6 +3305,14 @@ components:
       - items
       - next
       additionalProperties: false
+    Health:
+      type: object
+      properties:
+        status:
+          type: string
+      required:
+      - status
+      additionalProperties: false
     Model:
       type: object
       properties:
@@ -3653,14 +3733,6 @@ components:
       - model
       - version
       additionalProperties: false
-    Health:
-      type: object
-      properties:
-        status:
-          type: string
-      required:
-      - status
-      additionalProperties: false
   responses:
     Error400:
       description: The body is not readable JSON, or ended early.
@@ -3670,6 +3742,12 @@ components:
             $ref: '#/components/schemas/ProblemDetails'
     Error401:
       description: The key is missing, unknown or revoked.
+      content:
+        application/problem+json:
+          schema:
+            $ref: '#/components/schemas/ProblemDetails'
+    Error403:
+      description: The key's role is too low, or it is held to other models.
       content:
         application/problem+json:
           schema:

@@ -21,7 +21,7 @@ def test_a_generated_key_is_private_hashed_and_kept(database, settings):
     assert key.file.stat().st_mode & 0o777 == 0o600
     assert ensure_admin_key(database, settings) == key
     with database.read() as connection:
-        assert keys.find(connection, secret) == (key.id, "admin")
+        assert keys.find(connection, secret) == keys.Key(key.id, "admin")
         assert secret not in str(connection.execute(select(key_table)).all())
 
 

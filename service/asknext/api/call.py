@@ -4,13 +4,14 @@ from typing import Any, NamedTuple
 
 from marshmallow import Schema
 from werkzeug import Request
-from werkzeug.exceptions import Unauthorized
+from werkzeug.exceptions import Forbidden, Unauthorized
 
 from asknext.api.cache import Cache
 from asknext.formats.schema import load
+from asknext.formats.wording import quoted
 from asknext.jobs.queue import Queue
 from asknext.store.database import Database
-from asknext.store.keys import Key
+from asknext.store.keys import Key, Role
 
 
 class Services(NamedTuple):
@@ -25,16 +26,41 @@ class Call(NamedTuple):
     cache: Cache
     request: Request
     key: Key
+    operation: str
 
     def query(self, schema: Schema) -> dict[str, Any]:
         return load(schema, self.request.args.to_dict())
 
+    def permit(self, model: str) -> None:
+        """For a model named in a body or a stored row. One in the path is checked already."""
+        permit(self.key, model)
 
-def authenticate(cache: Cache, request: Request) -> Key:
+    def require(self, role: Role, doing: str) -> None:
+        """For a part of a request that needs more than its operation's role."""
+        require(self.key, role, doing)
+
+
+def permit(key: Key, model: str) -> None:
+    if not key.may_use(model):
+        raise Forbidden(
+            f"This key is not for the model {quoted(model)}. GET /v1/keys/current lists its models."
+        )
+
+
+def require(key: Key, role: Role, doing: str = "This operation") -> None:
+    if not key.has_role(role):
+        raise Forbidden(f"{doing} needs a key with the role `{role}`. This one has `{key.role}`.")
+
+
+def bearer(request: Request) -> str:
     scheme, _, secret = request.environ.get("HTTP_AUTHORIZATION", "").partition(" ")
     if scheme.lower() != "bearer":
         raise Unauthorized("Send a key in the header `Authorization: Bearer KEY`.")
-    key = cache.key(secret.strip())
+    return str(secret.strip())
+
+
+def authenticate(cache: Cache, request: Request) -> Key:
+    key = cache.key(bearer(request))
     if key is None:
         raise Unauthorized("This key is unknown or was revoked. Send a current one.")
     return key

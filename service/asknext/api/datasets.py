@@ -71,8 +71,7 @@ UPLOAD_BODY = {
         MULTIPART: {
             "schema": {"type": "object", "properties": {"file": FILE}, "required": ["file"]}
         },
-        "text/csv": {"schema": {"type": "string"}, "example": examples.CSV},
-        "application/octet-stream": {"schema": FILE},
+        "application/octet-stream": {"schema": FILE, "example": examples.CSV},
     }
 }
 

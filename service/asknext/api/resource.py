@@ -1,6 +1,6 @@
 """One declaration gives an operation its route, its key check and its place in the spec."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import wraps
 from http import HTTPStatus
 from typing import Any
@@ -10,8 +10,9 @@ from flask_smorest import Blueprint
 from marshmallow import Schema
 
 from asknext.api.bodies import json_reply
-from asknext.api.call import Call, authenticate
+from asknext.api.call import Call, authenticate, require
 from asknext.formats.schema import Json
+from asknext.store.keys import ADMIN, Role
 
 View = Callable[..., Response]
 
@@ -35,8 +36,8 @@ def reply(schema: Schema, record: object, status: int = 200, location: str = "")
 
 
 class Resource:
-    def __init__(self, name: str, description: str) -> None:
-        self.blueprint = Blueprint(name, __name__, url_prefix="/v1", description=description)
+    def __init__(self, name: str, description: str, prefix: str = "/v1") -> None:
+        self.blueprint = Blueprint(name, __name__, url_prefix=prefix, description=description)
 
     def operation(
         self,
@@ -44,23 +45,36 @@ class Resource:
         rule: str,
         replies: Mapping[int, Json],
         *,
+        role: Role = ADMIN,
         errors: tuple[int, ...] = (),
         body: Json | None = None,
         query: Schema | None = None,
+        headers: Sequence[Json] = (),
+        outwait: bool = True,
     ) -> Callable[[View], View]:
-        """The view takes a Call, then the path's parameters. Its name is the operationId."""
+        """The view takes a Call, then the path's parameters. Its name is the operationId.
+
+        `role` is the lowest that may call it. Without `outwait` it saves a query, which is right
+        only if its reply cannot tell of a moved alias, a deleted version or a revoked key.
+        """
 
         def register(view: View) -> View:
             @wraps(view)
             def guarded(**path: Any) -> Response:
                 database, queue, cache = current_app.extensions["asknext"]
-                call = Call(database, queue, cache, request, authenticate(cache, request))
+                key = authenticate(cache, request)
+                require(key, role)
+                call = Call(database, queue, cache, request, key, view.__name__)
+                if "model" in path:
+                    call.permit(path["model"])
                 try:
                     return view(call, **path)
                 finally:
-                    cache.outwait_older_leases()
+                    if outwait:
+                        cache.outwait_older_leases()
 
-            described = _describe(view.__name__, replies, errors, body, query)
+            described = _describe(view.__name__, replies, errors, body, query, headers)
+            described["x-role"] = role
             documented = self.blueprint.doc(**described)(guarded)
             self.blueprint.add_url_rule(rule, view_func=documented, methods=[method])
             return view
@@ -74,14 +88,16 @@ def _describe(
     errors: tuple[int, ...],
     body: Json | None,
     query: Schema | None,
+    headers: Sequence[Json],
 ) -> Json:
-    statuses = {401, *errors}
+    statuses = {401, 403, *errors}
     described: Json = {"operationId": name}
     if body is not None:
         described["requestBody"] = {"required": True} | body
         statuses |= {400, 413, 422}
-    if query is not None:
-        described["parameters"] = [{"in": "query", "schema": type(query)}]
+    in_query = [] if query is None else [{"in": "query", "schema": type(query)}]
+    if parameters := [*in_query, *headers]:
+        described["parameters"] = parameters
         statuses.add(422)
     responses: dict[int, object] = {
         status: {"description": HTTPStatus(status).phrase} | shape

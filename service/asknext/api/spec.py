@@ -7,16 +7,14 @@ from typing import Any
 
 import yaml
 from apispec_oneofschema import MarshmallowPlugin
-from flask import Flask, Response, redirect
-from flask_smorest import Api
+from flask import Flask, Response
+from flask_smorest import Api, Blueprint
 from flask_swagger_ui import get_swaggerui_blueprint
 from werkzeug.routing import BaseConverter
 
 import asknext.api
-from asknext.api import health
 from asknext.api.bodies import json_reply
 from asknext.api.problems import PROBLEM_JSON
-from asknext.api.resource import Resource
 from asknext.api.shapes import ProblemDetailsSchema
 
 DESCRIPTION = (
@@ -26,6 +24,7 @@ DESCRIPTION = (
 ERRORS = {
     "Error400": "The body is not readable JSON, or ended early.",
     "Error401": "The key is missing, unknown or revoked.",
+    "Error403": "The key's role is too low, or it is held to other models.",
     "Error404": "There is no such thing.",
     "Error409": "Its present state does not allow this.",
     "Error410": "The version, or the dataset behind this, was deleted.",
@@ -51,11 +50,12 @@ class _Segment(BaseConverter):
     part_isolating = True
 
 
-def _resources() -> list[Resource]:
-    """The `resource` of each module in this package that has one."""
+def _blueprints() -> list[Blueprint]:
+    """Of each module in this package: its `resource`, or its `blueprint`, which needs no key."""
     names = (module.name for module in pkgutil.iter_modules(asknext.api.__path__))
     modules = (importlib.import_module(f"asknext.api.{name}") for name in names)
-    return [module.resource for module in modules if hasattr(module, "resource")]
+    holders = (getattr(module, "resource", module) for module in modules)
+    return [holder.blueprint for holder in holders if hasattr(holder, "blueprint")]
 
 
 def add_routes(app: Flask) -> dict[str, Any]:
@@ -80,9 +80,8 @@ def add_routes(app: Flask) -> dict[str, Any]:
         )
         response = {"description": description, "content": {PROBLEM_JSON: shape}}
         api.spec.components.response(name, response)
-    for resource in _resources():
-        api.register_blueprint(resource.blueprint)
-    api.register_blueprint(health.blueprint)
+    for blueprint in _blueprints():
+        api.register_blueprint(blueprint)
     document: dict[str, Any] = api.spec.to_dict()
     return document
 
@@ -96,7 +95,6 @@ def add_documentation(app: Flask, document: dict[str, Any]) -> None:
     text = cache(lambda: as_yaml(document))
     app.add_url_rule("/openapi.json", "json", lambda: json_reply(document))
     app.add_url_rule("/openapi.yaml", "yaml", lambda: Response(text(), mimetype="application/yaml"))
-    app.add_url_rule("/", "home", lambda: redirect("/docs"))
     # With no validator, the page calls no other host.
     config = {"app_name": "asknext", "validatorUrl": None, "layout": "BaseLayout"}
     app.register_blueprint(get_swaggerui_blueprint("/docs", "/openapi.json", config))
