@@ -6,6 +6,93 @@ info:
 security:
 - key: []
 paths:
+  /v1/audit:
+    get:
+      responses:
+        default:
+          $ref: '#/components/responses/OtherError'
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/AuditEntryPage'
+              example:
+                items:
+                - id: 41
+                  at: '2027-01-04T09:30:00.000+00:00'
+                  key: 0b9e2f74c1d54a6f8e3a7c5d1f20b6e9
+                  key_name: bootstrap
+                  action: key.revoke
+                  model: null
+                  details:
+                    key: 5d0c6a1f3b7e4c28a9f1e6b2d4c87a30
+                    name: ward tablets
+                next: null
+        '401':
+          $ref: '#/components/responses/Error401'
+        '403':
+          $ref: '#/components/responses/Error403'
+        '422':
+          $ref: '#/components/responses/Error422'
+      summary: List changes, newest first
+      tags:
+      - audit
+      operationId: list_audit_entries
+      parameters:
+      - in: query
+        name: cursor
+        description: The `next` of the page before.
+        schema:
+          type: string
+          pattern: ^[0-9]{1,18}$
+        required: false
+      - in: query
+        name: limit
+        schema:
+          type: integer
+          default: 100
+          minimum: 1
+          maximum: 1000
+        required: false
+      - in: query
+        name: model
+        description: Only changes to this model.
+        schema:
+          type: string
+          pattern: ^[a-z][a-z0-9_-]{0,62}$(?!\n)
+        required: false
+      - in: query
+        name: key
+        description: Only those made with the key of this id.
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 500
+        required: false
+      - in: query
+        name: action
+        description: Only this action, such as `alias.move`.
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 500
+        required: false
+      - in: query
+        name: since
+        description: From this moment on.
+        schema:
+          type: string
+          format: date-time
+        required: false
+      - in: query
+        name: until
+        description: Before this moment.
+        schema:
+          type: string
+          format: date-time
+        required: false
+      x-role: admin
   /v1/models/{model}/builds:
     post:
       responses:
@@ -590,7 +677,7 @@ paths:
           - keep
           - merge
         required: false
-      x-role: admin
+      x-role: build
     get:
       responses:
         default:
@@ -627,7 +714,7 @@ paths:
           minimum: 1
           maximum: 1000
         required: false
-      x-role: admin
+      x-role: build
   /v1/datasets/{dataset}:
     get:
       responses:
@@ -673,7 +760,7 @@ paths:
       tags:
       - datasets
       operationId: get_dataset
-      x-role: admin
+      x-role: build
     parameters:
     - in: path
       name: dataset
@@ -778,7 +865,7 @@ paths:
           minLength: 1
           maxLength: 500
         required: false
-      x-role: admin
+      x-role: build
     parameters:
     - in: path
       name: dataset
@@ -852,7 +939,7 @@ paths:
             example:
               dataset: 5f0c1d7e9a2b4c68b3e1f4a7d2c90e55
               target: diagnosis
-      x-role: admin
+      x-role: build
     parameters:
     - in: path
       name: model
@@ -919,7 +1006,7 @@ paths:
           - failed
           - cancelled
         required: false
-      x-role: admin
+      x-role: build
   /v1/evaluations/{evaluation}:
     get:
       responses:
@@ -991,7 +1078,7 @@ paths:
       tags:
       - evaluations
       operationId: get_evaluation
-      x-role: admin
+      x-role: build
     parameters:
     - in: path
       name: evaluation
@@ -1025,7 +1112,7 @@ paths:
       tags:
       - evaluations
       operationId: get_evaluation_rows
-      x-role: admin
+      x-role: build
     parameters:
     - in: path
       name: evaluation
@@ -1105,7 +1192,7 @@ paths:
       tags:
       - evaluations
       operationId: cancel_evaluation
-      x-role: admin
+      x-role: build
     parameters:
     - in: path
       name: evaluation
@@ -1184,7 +1271,7 @@ paths:
       tags:
       - jobs
       operationId: get_job
-      x-role: admin
+      x-role: build
     parameters:
     - in: path
       name: job
@@ -1229,13 +1316,221 @@ paths:
       tags:
       - jobs
       operationId: cancel_job
-      x-role: admin
+      x-role: build
     parameters:
     - in: path
       name: job
       required: true
       schema:
         type: string
+  /v1/keys:
+    post:
+      responses:
+        default:
+          $ref: '#/components/responses/OtherError'
+        '201':
+          description: Created
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/NewKey'
+              example:
+                name: ward tablets
+                role: classify
+                models:
+                - triage
+                id: 5d0c6a1f3b7e4c28a9f1e6b2d4c87a30
+                in_force: true
+                created_at: '2027-01-04T09:30:00.000+00:00'
+                expires_at: null
+                revoked_at: null
+                secret: ask_...
+          headers:
+            Location:
+              description: Where to GET it.
+              schema:
+                type: string
+        '400':
+          $ref: '#/components/responses/Error400'
+        '401':
+          $ref: '#/components/responses/Error401'
+        '403':
+          $ref: '#/components/responses/Error403'
+        '413':
+          $ref: '#/components/responses/Error413'
+        '422':
+          $ref: '#/components/responses/Error422'
+      summary: Create a key
+      description: 'Keep the `secret`: only its hash is stored. A key that is held to models can create
+        only keys
+
+        that are held to some of them.'
+      tags:
+      - keys
+      operationId: create_key
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/KeyRequest'
+            example:
+              name: ward tablets
+              role: classify
+              models:
+              - triage
+      x-role: admin
+    get:
+      responses:
+        default:
+          $ref: '#/components/responses/OtherError'
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/KeyPage'
+        '401':
+          $ref: '#/components/responses/Error401'
+        '403':
+          $ref: '#/components/responses/Error403'
+        '422':
+          $ref: '#/components/responses/Error422'
+      summary: List keys, oldest first
+      tags:
+      - keys
+      operationId: list_keys
+      parameters:
+      - in: query
+        name: cursor
+        description: The `next` of the page before.
+        schema:
+          type: string
+          pattern: ^[0-9]{1,18}$
+        required: false
+      - in: query
+        name: limit
+        schema:
+          type: integer
+          default: 100
+          minimum: 1
+          maximum: 1000
+        required: false
+      - in: query
+        name: in_force
+        description: Only those that work, or only those that do not.
+        schema:
+          type: boolean
+        required: false
+      x-role: admin
+  /v1/keys/current:
+    get:
+      responses:
+        default:
+          $ref: '#/components/responses/OtherError'
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Key'
+              example:
+                name: ward tablets
+                role: classify
+                models:
+                - triage
+                id: 5d0c6a1f3b7e4c28a9f1e6b2d4c87a30
+                in_force: true
+                created_at: '2027-01-04T09:30:00.000+00:00'
+                expires_at: null
+                revoked_at: null
+        '401':
+          $ref: '#/components/responses/Error401'
+        '403':
+          $ref: '#/components/responses/Error403'
+      summary: Describe the key that this request is sent with
+      tags:
+      - keys
+      operationId: get_current_key
+      x-role: classify
+    delete:
+      responses:
+        default:
+          $ref: '#/components/responses/OtherError'
+        '204':
+          description: No Content
+        '401':
+          $ref: '#/components/responses/Error401'
+        '403':
+          $ref: '#/components/responses/Error403'
+      summary: 'Sign out: revoke the key that this request is sent with'
+      description: Only for a key that expires. A lasting one may be shared, so an admin revokes it, by
+        its id.
+      tags:
+      - keys
+      operationId: revoke_current_key
+      x-role: classify
+  /v1/keys/{key}:
+    get:
+      responses:
+        default:
+          $ref: '#/components/responses/OtherError'
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Key'
+              example:
+                name: ward tablets
+                role: classify
+                models:
+                - triage
+                id: 5d0c6a1f3b7e4c28a9f1e6b2d4c87a30
+                in_force: true
+                created_at: '2027-01-04T09:30:00.000+00:00'
+                expires_at: null
+                revoked_at: null
+        '401':
+          $ref: '#/components/responses/Error401'
+        '403':
+          $ref: '#/components/responses/Error403'
+        '404':
+          $ref: '#/components/responses/Error404'
+      summary: Describe a key, by its id
+      tags:
+      - keys
+      operationId: get_key
+      x-role: admin
+    parameters:
+    - in: path
+      name: key
+      required: true
+      schema:
+        type: string
+    delete:
+      responses:
+        default:
+          $ref: '#/components/responses/OtherError'
+        '204':
+          description: No Content
+        '401':
+          $ref: '#/components/responses/Error401'
+        '403':
+          $ref: '#/components/responses/Error403'
+        '404':
+          $ref: '#/components/responses/Error404'
+        '409':
+          $ref: '#/components/responses/Error409'
+      summary: Revoke a key, by its id
+      description: 'By the time this answers, every process refuses it. Safe to repeat. Refused for the
+        last admin
+
+        key that is for every model and never expires.'
+      tags:
+      - keys
+      operationId: revoke_key
+      x-role: admin
   /v1/models:
     get:
       responses:
@@ -1515,6 +1810,8 @@ paths:
       schema:
         type: string
 tags:
+- name: audit
+  description: Who changed what, and when.
 - name: builds
   description: Turn a problem into a new version of a model, in the background.
 - name: classify
@@ -1527,6 +1824,8 @@ tags:
   description: Probes. They need no key.
 - name: jobs
   description: Background work, such as reading a large upload.
+- name: keys
+  description: Who may call, in what role, and for which models.
 - name: models
   description: 'The registry: numbered versions, and aliases that point at them.'
 openapi: 3.1.0
@@ -1612,6 +1911,56 @@ components:
       - status
       - title
       - type
+      additionalProperties: false
+    AuditEntry:
+      type: object
+      properties:
+        id:
+          type: integer
+        at:
+          type: string
+          format: date-time
+        key:
+          type: string
+          description: The acting key's id.
+        key_name:
+          type: string
+        action:
+          type: string
+          description: A noun and a verb.
+          example: alias.move
+        model:
+          type:
+          - string
+          - 'null'
+        details:
+          type: object
+          description: Ids, names and numbers; never answers.
+          additionalProperties: {}
+      required:
+      - action
+      - at
+      - details
+      - id
+      - key
+      - key_name
+      - model
+      additionalProperties: false
+    AuditEntryPage:
+      type: object
+      properties:
+        items:
+          type: array
+          items:
+            $ref: '#/components/schemas/AuditEntry'
+        next:
+          type:
+          - string
+          - 'null'
+          description: The next page's `cursor`, or null.
+      required:
+      - items
+      - next
       additionalProperties: false
     Class:
       type: object
@@ -3313,6 +3662,160 @@ components:
       required:
       - status
       additionalProperties: false
+    KeyRequest:
+      type: object
+      properties:
+        name:
+          type: string
+          default: unnamed
+          minLength: 1
+          maxLength: 500
+          description: Who or what it is for.
+        role:
+          type: string
+          enum:
+          - classify
+          - build
+          - admin
+          description: '`build` may do all that `classify` may, and `admin` everything.'
+        models:
+          type:
+          - array
+          - 'null'
+          default: null
+          minItems: 1
+          maxItems: 1000
+          description: Holds it to these, which need not exist yet. Null means every model.
+          items:
+            type: string
+            pattern: ^[a-z][a-z0-9_-]{0,62}$(?!\n)
+        expires_in:
+          type:
+          - integer
+          - 'null'
+          default: null
+          minimum: 1
+          maximum: 316224000
+          description: Seconds until it stops working. Null means never.
+      required:
+      - role
+      additionalProperties: false
+    NewKey:
+      type: object
+      properties:
+        id:
+          type: string
+          description: Names it in histories. It is no secret.
+        name:
+          type: string
+        role:
+          type: string
+          enum:
+          - classify
+          - build
+          - admin
+          description: '`build` may do all that `classify` may, and `admin` everything.'
+        models:
+          type:
+          - array
+          - 'null'
+          description: Null means every model.
+          items:
+            type: string
+        in_force:
+          type: boolean
+          description: Neither revoked nor expired.
+        created_at:
+          type: string
+          format: date-time
+        expires_at:
+          type:
+          - string
+          - 'null'
+          format: date-time
+        revoked_at:
+          type:
+          - string
+          - 'null'
+          format: date-time
+        secret:
+          type: string
+          description: The bearer token. Shown only now.
+      required:
+      - created_at
+      - expires_at
+      - id
+      - in_force
+      - models
+      - name
+      - revoked_at
+      - role
+      - secret
+      additionalProperties: false
+    Key:
+      type: object
+      properties:
+        id:
+          type: string
+          description: Names it in histories. It is no secret.
+        name:
+          type: string
+        role:
+          type: string
+          enum:
+          - classify
+          - build
+          - admin
+          description: '`build` may do all that `classify` may, and `admin` everything.'
+        models:
+          type:
+          - array
+          - 'null'
+          description: Null means every model.
+          items:
+            type: string
+        in_force:
+          type: boolean
+          description: Neither revoked nor expired.
+        created_at:
+          type: string
+          format: date-time
+        expires_at:
+          type:
+          - string
+          - 'null'
+          format: date-time
+        revoked_at:
+          type:
+          - string
+          - 'null'
+          format: date-time
+      required:
+      - created_at
+      - expires_at
+      - id
+      - in_force
+      - models
+      - name
+      - revoked_at
+      - role
+      additionalProperties: false
+    KeyPage:
+      type: object
+      properties:
+        items:
+          type: array
+          items:
+            $ref: '#/components/schemas/Key'
+        next:
+          type:
+          - string
+          - 'null'
+          description: The next page's `cursor`, or null.
+      required:
+      - items
+      - next
+      additionalProperties: false
     Model:
       type: object
       properties:
@@ -3741,7 +4244,7 @@ components:
           schema:
             $ref: '#/components/schemas/ProblemDetails'
     Error401:
-      description: The key is missing, unknown or revoked.
+      description: The key is missing, unknown, expired or revoked.
       content:
         application/problem+json:
           schema:

@@ -42,7 +42,7 @@ class Cache:
     def key(self, secret: str) -> keys.Key | None:
         known = self._current().keys_by_secret
         key = known.get(secret)
-        if key is None:
+        if key is None or (key.expires_at is not None and key.expires_at <= time.time()):
             with self._database.read() as connection:
                 key = keys.find(connection, secret)
             if key is not None:

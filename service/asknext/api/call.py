@@ -1,8 +1,10 @@
 """One authenticated request, with what a view needs to answer it."""
 
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from marshmallow import Schema
+from sqlalchemy import Connection
 from werkzeug import Request
 from werkzeug.exceptions import Forbidden, Unauthorized
 
@@ -10,8 +12,11 @@ from asknext.api.cache import Cache
 from asknext.formats.schema import load
 from asknext.formats.wording import quoted
 from asknext.jobs.queue import Queue
+from asknext.store import access
 from asknext.store.database import Database
 from asknext.store.keys import Key, Role
+
+JOB_PARAMETERS = frozenset(["job", "build", "evaluation", "comparison"])
 
 
 class Services(NamedTuple):
@@ -34,6 +39,27 @@ class Call(NamedTuple):
     def permit(self, model: str) -> None:
         """For a model named in a body or a stored row. One in the path is checked already."""
         permit(self.key, model)
+
+    def permit_dataset(self, dataset_id: str) -> None:
+        self.forbid_if(access.hides_dataset, dataset_id, "That dataset is for other models")
+
+    def permit_path(self, parameters: dict[str, str]) -> None:
+        for name, value in parameters.items():
+            if name == "model":
+                self.permit(value)
+            elif name == "dataset":
+                self.permit_dataset(value)
+            elif name in JOB_PARAMETERS:
+                self.forbid_if(access.hides_job, value, f"That {name} is for other models")
+
+    def forbid_if(
+        self, test: Callable[[Connection, Key, str], bool], thing_id: str, reason: str
+    ) -> None:
+        """Costs nothing unless the key is held to models."""
+        if self.key.models is not None:
+            with self.database.read() as connection:
+                if test(connection, self.key, thing_id):
+                    raise Forbidden(f"{reason} than those that this key is held to.")
 
     def require(self, role: Role, doing: str) -> None:
         """For a part of a request that needs more than its operation's role."""
@@ -62,5 +88,5 @@ def bearer(request: Request) -> str:
 def authenticate(cache: Cache, request: Request) -> Key:
     key = cache.key(bearer(request))
     if key is None:
-        raise Unauthorized("This key is unknown or was revoked. Send a current one.")
+        raise Unauthorized("This key is unknown, has expired or was revoked. Send a current one.")
     return key

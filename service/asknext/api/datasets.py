@@ -23,7 +23,7 @@ from asknext.formats.tables import (
     profile,
 )
 from asknext.jobs.upload import submit_upload, upload_now
-from asknext.store import blobs, datasets
+from asknext.store import access, blobs, datasets
 
 MAX_READ_AT_ONCE = 5 * MIB
 MULTIPART = "multipart/form-data"
@@ -83,6 +83,7 @@ UPLOAD_BODY = {
     errors=(429,),
     body=UPLOAD_BODY,
     query=OPTIONS,
+    role="build",
 )
 def upload_dataset(call: Call) -> Response:
     """Upload a table
@@ -105,7 +106,9 @@ def upload_dataset(call: Call) -> Response:
     return reply(JOB, job, 202, url_for("jobs.get_job", job=job["id"]))
 
 
-@resource.operation("GET", "/datasets", {200: content(DatasetPageSchema)}, query=PAGE_QUERY)
+@resource.operation(
+    "GET", "/datasets", {200: content(DatasetPageSchema)}, query=PAGE_QUERY, role="build"
+)
 def list_datasets(call: Call) -> Response:
     """List datasets, newest first"""
     query = call.query(PAGE_QUERY)
@@ -113,7 +116,9 @@ def list_datasets(call: Call) -> Response:
         return reply(DATASET_PAGE, datasets.listing(connection, **query))
 
 
-@resource.operation("GET", "/datasets/<dataset>", {200: DATASET_CONTENT}, errors=(404,))
+@resource.operation(
+    "GET", "/datasets/<dataset>", {200: DATASET_CONTENT}, errors=(404,), role="build"
+)
 def get_dataset(call: Call, dataset: str) -> Response:
     """Describe a dataset's columns"""
     with call.database.read() as connection:
@@ -126,6 +131,7 @@ def get_dataset(call: Call, dataset: str) -> Response:
     {200: content(ProfileSchema, examples.PROFILE)},
     errors=(404, 410),
     query=PROFILE_QUERY,
+    role="build",
 )
 def profile_dataset(call: Call, dataset: str) -> Response:
     """Get each column's histogram or outcome counts, and its gaps, by class
@@ -150,10 +156,12 @@ def delete_dataset(call: Call, dataset: str) -> Response:
 
     Versions built from it go on working. Unfinished jobs that need it fail.
     """
+    call.forbid_if(access.shares_dataset, dataset, "That dataset also serves other models")
     return json_reply(datasets.erase(call.database, dataset))
 
 
 def columns_of(call: Call, dataset_id: str) -> list[Json] | None:
+    call.permit_dataset(dataset_id)
     with call.database.read() as connection:
         dataset = datasets.find(connection, dataset_id)
     return dataset["summaries"] if dataset else None

@@ -52,6 +52,7 @@ CSV_CONTENT = {"content": {"text/csv": {"schema": {"type": "string"}, "example":
     {202: content(EvaluationSchema, examples.QUEUED_EVALUATION) | WITH_LOCATION},
     errors=(404, 410, 429),
     body=content(EvaluationRequestSchema, examples.EVALUATION_REQUEST),
+    role="build",
 )
 def create_evaluation(call: Call, model: str, version: str) -> Response:
     """Start an evaluation
@@ -60,6 +61,7 @@ def create_evaluation(call: Call, model: str, version: str) -> Response:
     """
 
     def version_of(name: str, wanted: int | str) -> Json:
+        call.permit(name)
         with call.database.read() as connection:
             return versions.get(connection, name, versions.resolve(connection, name, wanted))
 
@@ -70,7 +72,9 @@ def create_evaluation(call: Call, model: str, version: str) -> Response:
     return reply(ONE_EVALUATION, job, 202, url_for(".get_evaluation", evaluation=job["id"]))
 
 
-@resource.operation("GET", "/evaluations", {200: content(EvaluationPageSchema)}, query=QUERY)
+@resource.operation(
+    "GET", "/evaluations", {200: content(EvaluationPageSchema)}, query=QUERY, role="build"
+)
 def list_evaluations(call: Call) -> Response:
     """List evaluations, newest first"""
     query = call.query(QUERY)
@@ -78,7 +82,9 @@ def list_evaluations(call: Call) -> Response:
         return reply(PAGE, jobs.listing(connection, kind=EVALUATION, **query))
 
 
-@resource.operation("GET", "/evaluations/<evaluation>", {200: EVALUATION_CONTENT}, errors=(404,))
+@resource.operation(
+    "GET", "/evaluations/<evaluation>", {200: EVALUATION_CONTENT}, errors=(404,), role="build"
+)
 def get_evaluation(call: Call, evaluation: str) -> Response:
     """Poll an evaluation, and get its result"""
     with call.database.read() as connection:
@@ -86,12 +92,18 @@ def get_evaluation(call: Call, evaluation: str) -> Response:
 
 
 @resource.operation(
-    "GET", "/evaluations/<evaluation>/rows", {200: CSV_CONTENT}, errors=(404, 409, 410)
+    "GET",
+    "/evaluations/<evaluation>/rows",
+    {200: CSV_CONTENT},
+    errors=(404, 409, 410),
+    role="build",
 )
 def get_evaluation_rows(call: Call, evaluation: str) -> Response:
     """Download the decision, the features asked and the bill of each row"""
     with call.database.read() as connection:
-        blob_id = row_results.blob_of(connection, jobs.get(connection, evaluation, EVALUATION))
+        job = jobs.get(connection, evaluation, EVALUATION)
+        blob_id = row_results.blob_of(connection, job)
+    call.permit_dataset(job["dataset_id"])
     file = blobs.Reader(call.database, blob_id)
     response = Response(file.pieces(), mimetype="text/csv")
     # With the length, a client can tell when a download was cut short.
@@ -101,7 +113,11 @@ def get_evaluation_rows(call: Call, evaluation: str) -> Response:
 
 
 @resource.operation(
-    "POST", "/evaluations/<evaluation>/cancel", {200: EVALUATION_CONTENT}, errors=(404, 409)
+    "POST",
+    "/evaluations/<evaluation>/cancel",
+    {200: EVALUATION_CONTENT},
+    errors=(404, 409),
+    role="build",
 )
 def cancel_evaluation(call: Call, evaluation: str) -> Response:
     """Cancel an evaluation"""

@@ -46,14 +46,16 @@ JOB = JobSchema()
 JOB_CONTENT = content(JobSchema, examples.UPLOAD_JOB)
 
 
-@resource.operation("GET", "/jobs/<job>", {200: JOB_CONTENT}, errors=(404,))
+@resource.operation("GET", "/jobs/<job>", {200: JOB_CONTENT}, errors=(404,), role="build")
 def get_job(call: Call, job: str) -> Response:
     """Poll a job"""
     with call.database.read() as connection:
         return reply(JOB, jobs.get(connection, job))
 
 
-@resource.operation("POST", "/jobs/<job>/cancel", {200: JOB_CONTENT}, errors=(404, 409))
+@resource.operation(
+    "POST", "/jobs/<job>/cancel", {200: JOB_CONTENT}, errors=(404, 409), role="build"
+)
 def cancel_job(call: Call, job: str) -> Response:
     """Cancel a job"""
     with call.database.write() as connection:

@@ -65,8 +65,7 @@ class Resource:
                 key = authenticate(cache, request)
                 require(key, role)
                 call = Call(database, queue, cache, request, key, view.__name__)
-                if "model" in path:
-                    call.permit(path["model"])
+                call.permit_path(path)
                 try:
                     return view(call, **path)
                 finally:

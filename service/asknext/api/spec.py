@@ -23,7 +23,7 @@ DESCRIPTION = (
 )
 ERRORS = {
     "Error400": "The body is not readable JSON, or ended early.",
-    "Error401": "The key is missing, unknown or revoked.",
+    "Error401": "The key is missing, unknown, expired or revoked.",
     "Error403": "The key's role is too low, or it is held to other models.",
     "Error404": "There is no such thing.",
     "Error409": "Its present state does not allow this.",

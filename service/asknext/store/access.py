@@ -6,11 +6,12 @@ it holds all of them.
 
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, select, true
+import orjson
+from sqlalchemy import ColumnElement, Connection, Table, Text, exists, select, true, type_coerce
 
 from asknext.store.keys import Key
 from asknext.store.tables.jobs import jobs
-from asknext.store.tables.keys import keys
+from asknext.store.tables.keys import audit, keys
 from asknext.store.tables.registry import datasets, versions
 
 Condition = ColumnElement[bool]
@@ -21,24 +22,69 @@ def its_models(key: Key, model: ColumnElement[Any]) -> Condition:
     return true() if key.models is None else model.in_(key.models)
 
 
-def its_keys(connection: Connection, key: Key, key_id: ColumnElement[Any]) -> Condition:
+def its_keys(connection: Connection, key: Key, key_id: ColumnElement[Any] = keys.c.id) -> Condition:
     """For rows that name a key: those whose key is held to no model beyond this one's."""
     if key.models is None:
         return true()
-    held = connection.execute(select(keys.c.id, keys.c.models).where(keys.c.models.is_not(None)))
-    return key_id.in_([other.id for other in held if key.models.issuperset(other.models)])
+    # Keys share a few lists of models, so this stays short however many keys there are.
+    stored = type_coerce(keys.c.models, Text)
+    lists = connection.scalars(select(stored).where(stored.is_not(None)).distinct())
+    covered = [text for text in lists if key.covers(orjson.loads(text))]
+    return key_id.in_(select(keys.c.id).where(stored.in_(covered)).correlate(None))
 
 
 def its_jobs(connection: Connection, key: Key) -> Condition:
-    if key.models is None:
-        return true()
-    uploads = jobs.c.model.is_(None) & its_keys(connection, key, jobs.c.key_id)
-    return its_models(key, jobs.c.model) | uploads
+    return _its_own(connection, key, jobs)
 
 
 def its_datasets(connection: Connection, key: Key) -> Condition:
     """Also those that its models' versions were built from, or it could not rebuild them."""
     if key.models is None:
         return true()
-    built_from = select(versions.c.dataset_id).where(its_models(key, versions.c.model))
+    # A null in the list would make the condition null where it should be false.
+    built_from = select(versions.c.dataset_id).where(
+        its_models(key, versions.c.model), versions.c.dataset_id.is_not(None)
+    )
     return its_keys(connection, key, datasets.c.key_id) | datasets.c.id.in_(built_from)
+
+
+def its_audit_entries(connection: Connection, key: Key) -> Condition:
+    return _its_own(connection, key, audit)
+
+
+def hides_dataset(connection: Connection, key: Key, dataset_id: str) -> bool:
+    """False if there is no such dataset, which is for the caller to say."""
+    # No id holds a NUL, and PostgreSQL raises when asked to look for one.
+    if "\0" in dataset_id:
+        return False
+    return _any(connection, datasets.c.id == dataset_id, ~its_datasets(connection, key))
+
+
+def shares_dataset(connection: Connection, key: Key, dataset_id: str) -> bool:
+    """Whether it came from, or was read for, a model beyond the key's."""
+    sent_by_other = ~its_keys(connection, key, datasets.c.key_id)
+    return _any(connection, datasets.c.id == dataset_id, sent_by_other) or _any(
+        connection, jobs.c.dataset_id == dataset_id, ~its_models(key, jobs.c.model)
+    )
+
+
+def hides_job(connection: Connection, key: Key, job_id: str) -> bool:
+    """False if there is no such job. An evaluation against another model shows that one too."""
+    query = select(jobs.c.options, its_jobs(connection, key).label("visible"))
+    job = connection.execute(query.where(jobs.c.id == job_id)).first()
+    if job is None:
+        return False
+    against = job.options.get("against")
+    return not job.visible or (against is not None and not key.may_use(against["model"]))
+
+
+def _its_own(connection: Connection, key: Key, table: Table) -> Condition:
+    """A row belongs to its model or, if it has none, to its key's models."""
+    if key.models is None:
+        return true()
+    modelless = table.c.model.is_(None) & its_keys(connection, key, table.c.key_id)
+    return its_models(key, table.c.model) | modelless
+
+
+def _any(connection: Connection, *conditions: Condition) -> bool:
+    return bool(connection.scalar(select(exists().where(*conditions))))

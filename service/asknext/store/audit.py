@@ -1,9 +1,11 @@
 """The log of every change. Entries are only ever added."""
 
-from sqlalchemy import Connection, insert
+from datetime import datetime
 
-from asknext.store.paging import Record
-from asknext.store.tables.keys import audit
+from sqlalchemy import ColumnElement, Connection, insert, select
+
+from asknext.store.paging import Page, Record, Window, page
+from asknext.store.tables.keys import audit, keys
 
 ADDING = insert(audit)
 
@@ -18,3 +20,21 @@ def record(
     """
     entry = {"key_id": key_id, "action": action, "model": model, "details": details}
     connection.execute(ADDING, entry)
+
+
+def listing(
+    connection: Connection,
+    visible: ColumnElement[bool],
+    window: Window,
+    since: datetime | None = None,
+    until: datetime | None = None,
+    **equal_to: str,
+) -> Page:
+    key_name = select(keys.c.name).where(keys.c.id == audit.c.key_id).scalar_subquery()
+    query = select(audit, key_name.label("key_name")).where(visible)
+    query = query.where(*(audit.c[name] == value for name, value in equal_to.items()))
+    if since is not None:
+        query = query.where(audit.c.created_at >= since.timestamp())
+    if until is not None:
+        query = query.where(audit.c.created_at < until.timestamp())
+    return page(connection, query, audit.c.serial, window, newest_first=True)

@@ -13,3 +13,8 @@ def announce(connection: Connection) -> None:
 def count(connection: Connection) -> int:
     counter: int = connection.execute(select(changes.c.counter)).scalar_one()
     return counter
+
+
+def lock(connection: Connection) -> None:
+    """Other transactions that lock or announce wait until this one ends."""
+    connection.execute(select(changes.c.counter).with_for_update())
