@@ -13,11 +13,13 @@ from asknext.formats.problem import ProblemSchema, examine_definition, examine_w
 from asknext.formats.problem.checks import sound
 from asknext.formats.problem.limits import MAX_TEXT
 from asknext.formats.schema import MAX_FAULTS, Json, Name, Slug, Text, about, load, refusal
+from asknext.formats.tables.storage import Archive
 from asknext.formats.wording import quoted
 
 MAX_TAGS = 100
 
 ColumnsOf = Callable[[str], list[Json] | None]
+CellsOf = Callable[[str], Archive]
 
 _EXAMPLE = {
     "classes": [{"name": "well", "prior": 0.8}, {"name": "sick", "prior": 0.2}],
@@ -68,7 +70,7 @@ class BuildRequestSchema(Schema):
 _SCHEMA = BuildRequestSchema()
 
 
-def check_build(document: Any, columns_of: ColumnsOf) -> Json:
+def check_build(document: Any, columns_of: ColumnsOf, cells_of: CellsOf | None = None) -> Json:
     """The request with its defaults and inferences filled in. Raises a Refusal with every fault.
 
     `columns_of` gives a dataset's stored column summaries, or None if there is no such dataset.

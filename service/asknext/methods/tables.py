@@ -1,0 +1,101 @@
+"""What a diagnostic or decision table needs beyond a definition."""
+
+import math
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from asknext.core.definition import Definition
+from asknext.core.effort import Effort
+from asknext.core.mixture import Tabulated, remixed, unmixed
+from asknext.core.policy import Evidence, Planner
+from asknext.core.problem import Problem
+from asknext.core.rows import Rows
+from asknext.core.tree import Tree
+from asknext.kernels.jit import Floats
+from asknext.methods.definitions.planner import DefinitionPlanner
+from asknext.methods.method import Fit, Method
+from asknext.methods.options import Options
+
+_MOST_CASES, _MOST_CELLS, _FEWEST_CASES = 50_000, 2_000_000, 1_000
+
+
+class _RowPlanner:
+    """Plans over a table's rows, and answers by class."""
+
+    def __init__(self, problem: Problem, table: Tabulated) -> None:
+        self._table, (self._problem, by_row) = table, unmixed(problem, table)
+        self._planner = DefinitionPlanner(self._problem, by_row)
+
+    def _by_row(self, evidence: Evidence) -> Evidence:
+        priors = evidence.priors
+        return evidence if priors is None else replace(evidence, priors=self._table.spread(priors))
+
+    def plan(self, problem: Problem, evidence: Evidence) -> tuple[int, Floats]:
+        priced = self._problem.with_costs(evidence.costs)
+        feature, belief = self._planner.plan(priced, self._by_row(evidence))
+        return feature, remixed(self._table, belief)
+
+    def probabilities(self, evidence: Evidence, tree: Tree, node: int) -> Floats:
+        return remixed(self._table, self._planner.probabilities(self._by_row(evidence), tree, node))
+
+
+def planner_for(problem: Problem, definition: Definition) -> Planner:
+    if isinstance(definition, Tabulated):
+        return _RowPlanner(problem, definition)
+    return DefinitionPlanner(problem, definition)
+
+
+def taking_tables(method: Method[Any]) -> Method[Any]:
+    """A method for datasets learns from a table's cases, and is then billed on the table itself."""
+    if "definition" in method.inputs:
+        return method
+
+    def from_table(problem: Problem, table: Definition, options: Options, effort: Effort) -> Fit:
+        assert isinstance(table, Tabulated)
+        cases, complete = cases_of(table, options.rng("cases"))
+        fit = method.from_dataset(problem, cases, options, effort)
+        notes = fit.notes
+        if not complete:
+            notes += (
+                f"The table allows too many combinations to list, so {method.name!r} learnt from "
+                f"{len(cases):,} drawn from its rows. `auto` works on the table itself.",
+            )
+        tree = _on_own_cuts(fit.tree, table)
+        return replace(fit, tree=tree, cost=None, lower_bound=None, proven=False, notes=notes)
+
+    return replace(method, from_definition=from_table)
+
+
+def cases_of(table: Tabulated, rng: np.random.Generator) -> tuple[Rows, bool]:
+    """Weighted cases that stand for a table, and whether they are all that it allows."""
+    columns, priors = table.mixture.columns, table.by_row.priors
+    live, room = np.flatnonzero(priors), min(_MOST_CASES, _MOST_CELLS // len(columns))
+    choices = np.array([np.count_nonzero(column.table[live], axis=1) for column in columns])
+    complete = sum(map(math.prod, choices.T.tolist())) <= room
+    if complete:
+        rows, weights, values = live, priors[live], np.empty((len(live), 0))
+        for column in columns:
+            cases, results = np.nonzero(column.table[rows])
+            rows = rows[cases]
+            weights = weights[cases] * column.table[rows, results]
+            values = np.column_stack([values[cases], column.marks[results]])
+    else:
+        rows = np.repeat(live, max(room // len(live), 1))
+        weights, values = priors[rows], np.empty((len(rows), len(columns)))
+        for column in columns:
+            column.sample(rows, rng, values)
+    # Rules about the least rows in a leaf suit samples. Here even one case is certain.
+    copies = np.tile(np.arange(len(rows)), -(-_FEWEST_CASES // len(rows)))
+    return Rows(values, table.mixture.labels[rows], weights)[copies], complete
+
+
+def _on_own_cuts(tree: Tree, table: Tabulated) -> Tree:
+    """A threshold between two cases moves down to the end of the lower one's band."""
+    upper = tree.nodes.upper.copy()
+    for feature, column in enumerate(table.mixture.columns):
+        edges = tree.edges(np.flatnonzero(tree.nodes.feature == feature))
+        edges = edges[(column.marks[0] <= upper[edges]) & (upper[edges] < np.inf)]
+        upper[edges] = column.marks[np.searchsorted(column.marks, upper[edges], "right") - 1]
+    return replace(tree, nodes=tree.nodes._replace(upper=upper), probabilities=None)
