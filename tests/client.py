@@ -4,6 +4,7 @@ import random
 import time
 
 import httpx
+from prometheus_client.parser import text_string_to_metric_families
 
 KEY = "key-for-tests"
 
@@ -23,6 +24,12 @@ def refused(response, status, code):
     problem = response.json()
     assert (problem["status"], problem["code"]) == (status, code), problem
     return problem
+
+
+def metrics_of(api):
+    """Each sample's value, by its name and the values of its labels."""
+    families = text_string_to_metric_families(api.get("/v1/metrics").raise_for_status().text)
+    return {(s.name, *s.labels.values()): s.value for family in families for s in family.samples}
 
 
 class Client(httpx.Client):

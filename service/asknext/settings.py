@@ -35,6 +35,7 @@ class Settings(BaseSettings):
     database_url: SecretStr | None = None
     admin_key: SecretStr | None = None
     log_level: Literal["debug", "info", "warning", "error"] = "info"
+    log_format: Literal["auto", "json", "text"] = "auto"
 
     host: str = "127.0.0.1"
     port: int = Field(8000, ge=0, le=65535)
@@ -48,6 +49,7 @@ class Settings(BaseSettings):
     lease_seconds: PositiveFloat = Field(10, ge=1)
     max_attempts: PositiveInt = 5
     max_queued: PositiveInt = 1000
+    heartbeat_file: Path | None = None
     case_retention_days: PositiveFloat | None = None
 
     @field_validator("admin_key")

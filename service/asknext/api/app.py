@@ -5,8 +5,10 @@ from flask import Flask
 from asknext.api.cache import Cache
 from asknext.api.call import Services
 from asknext.api.classify import with_shortcut
+from asknext.api.observe import observed
 from asknext.api.problems import handle_errors
 from asknext.api.spec import add_documentation, add_routes
+from asknext.api.tally import Tally
 from asknext.jobs.queue import Queue
 
 
@@ -17,5 +19,7 @@ def create_app(queue: Queue) -> Flask:
     app.extensions["asknext"] = Services(queue.database, queue, cache)
     add_documentation(app, add_routes(app))
     handle_errors(app)
-    app.wsgi_app = with_shortcut(app, cache)  # type: ignore[method-assign, assignment]
+    # Last, since it counts by the routes that there are.
+    tally = app.extensions["tally"] = Tally(app.view_functions, queue.settings.workers)
+    app.wsgi_app = observed(with_shortcut(app, cache), tally)  # type: ignore[method-assign, assignment]
     return app

@@ -77,7 +77,7 @@ def _configured(options: dict[str, Any]) -> Iterator[Settings]:
     except ValidationError as error:
         faults = (f"ASKNEXT_{str(e['loc'][0]).upper()}: {e['msg']}." for e in error.errors())
         raise click.ClickException(" ".join(faults)) from None
-    start_logging(settings.log_level)
+    start_logging(settings.log_level, settings.log_format)
     try:
         yield settings
     except (Refusal, OSError) as error:

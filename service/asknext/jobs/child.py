@@ -74,7 +74,7 @@ def _main(pipe: Connection, task: Task, settings: Settings, started: float) -> N
     # Ctrl-C reaches the whole process group, but it is the parent that hands the job back.
     for number in STOP_SIGNALS:
         signal.signal(number, signal.SIG_IGN)
-    start_logging(settings.log_level)
+    start_logging(settings.log_level, settings.log_format)
     parent = _Parent(pipe)
     memory = settings.memory_per_job
     database = cache(lambda: Database(settings))

@@ -6,7 +6,7 @@ from huey import Huey, PostgresHuey, SqliteHuey
 from huey.consumer import Consumer
 from huey.serializer import JSONSerializer
 
-from asknext.logs import log_failure
+from asknext.logs import fields, log, log_failure
 from asknext.settings import Settings
 from asknext.store import blobs, datasets, jobs, models
 from asknext.store.database import Database
@@ -36,6 +36,8 @@ class Queue:
             if job.dataset_id is not None:
                 datasets.hold(connection, job.dataset_id)
             record = jobs.add(connection, job, blob_id, self.settings.max_queued)
+        # Leads from a request's id to the worker's lines.
+        log.info("Job %s (%s) was queued", record["id"], job.kind, extra=fields(job=record["id"]))
         try:
             self._task(record["id"])
         except Exception as error:

@@ -16,7 +16,7 @@ from asknext.jobs.failure import Failure
 from asknext.jobs.lease import Lease
 from asknext.jobs.task import Product, Task
 from asknext.jobs.upload import UPLOAD, Upload
-from asknext.logs import log, log_failure
+from asknext.logs import fields, log, log_failure
 from asknext.settings import Settings
 from asknext.store import blobs, jobs
 from asknext.store.database import Database
@@ -46,7 +46,8 @@ class Runner:
             with self.database.write() as connection:
                 job = jobs.claim(connection, job_id, self.settings.lease_seconds)
             if job is not None:
-                log.info("Job %s (%s) %s", job_id, job["kind"], self._attempt(job))
+                about = fields(job=job_id, kind=job["kind"], attempt=job["attempts"])
+                log.info("Job %s (%s) %s", job_id, job["kind"], self._attempt(job), extra=about)
         except Exception as error:
             log_failure(f"running job {job_id}", error)
 

@@ -9,12 +9,14 @@ from typing import Any
 
 from flask import Flask
 from gunicorn.app.base import BaseApplication
+from gunicorn.glogging import Logger
 
 from asknext.errors import Refusal
 from asknext.settings import Settings
 
 GRACEFUL_SECONDS = 10
 DISCARD_SECONDS = 5
+MALFORMED = "Refused a request that is not valid HTTP"
 
 
 def reserve_port(settings: Settings) -> socket.socket:
@@ -49,6 +51,24 @@ def _discard_refused_body(_worker: Any, request: Any, environ: Any, response: An
             pass
 
 
+class _Log(Logger):  # type: ignore[misc]
+    """gunicorn's own lines go to our log, less what they quote of a request."""
+
+    def setup(self, cfg: Any) -> None:
+        super().setup(cfg)
+        self.error_log.handlers.clear()
+        self.error_log.propagate = True
+
+    def warning(self, msg: str, *args: Any, **kwargs: Any) -> None:
+        # The rest is the line at fault, which may be a key or a query string.
+        super().warning(MALFORMED if msg.startswith("Invalid request") else msg, *args, **kwargs)
+
+    def exception(self, msg: str, *args: Any, **kwargs: Any) -> None:
+        if msg.startswith("Error handling request"):
+            msg, args = "Error handling a request", ()
+        super().exception(msg, *args, **kwargs)
+
+
 class Gunicorn(BaseApplication):  # type: ignore[misc]
     def __init__(
         self, app: Flask, settings: Settings, listener: socket.socket, on_ready: Callable[[], None]
@@ -64,6 +84,8 @@ class Gunicorn(BaseApplication):  # type: ignore[misc]
             # Longer than the idle time of common proxies and clients, so that they close first.
             "keepalive": 75,
             "loglevel": "warning",
+            "logger_class": _Log,
+            "post_fork": lambda _arbiter, _worker: app.extensions["tally"].take_own_row(),
             "control_socket_disable": True,
             "post_request": _discard_refused_body,
             "when_ready": lambda _: on_ready(),
