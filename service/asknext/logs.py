@@ -2,6 +2,7 @@
 
 import logging
 import math
+import os
 import sys
 import traceback
 from contextvars import ContextVar
@@ -37,6 +38,9 @@ def log_failure(doing: str, error: BaseException) -> None:
     if isinstance(error, OperationalError):
         # The driver's words on a connection, a lock or a full disk quote no data.
         log.error("The database failed while %s: %s", doing, error.orig)
+    elif isinstance(error, OSError) and error.errno:
+        about = fields(stack=_stack(error))
+        log.error("The system failed while %s: %s", doing, os.strerror(error.errno), extra=about)
     else:
         log.error("%s while %s", type(error).__name__, doing, extra=fields(stack=_stack(error)))
 

@@ -27,6 +27,8 @@ resource = Resource("metrics", "For Prometheus.")
     "GET",
     "/metrics",
     {200: {"content": {"text/plain": {"schema": {"type": "string"}, "example": EXAMPLE}}}},
+    role="classify",
+    outwait=False,
 )
 def get_metrics(call: Call) -> Response:
     """Get the metrics in Prometheus's text format

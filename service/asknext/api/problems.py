@@ -3,13 +3,13 @@
 from http import HTTPStatus
 
 from flask import Flask, Response, request
-from sqlalchemy.exc import OperationalError
 from werkzeug.exceptions import HTTPException, MethodNotAllowed
 
 from asknext.api.bodies import Unreadable, json_reply
 from asknext.errors import Refusal, TooLarge
-from asknext.jobs.failure import Failure
+from asknext.jobs.failure import DISK_FULL, Failure
 from asknext.logs import log_failure
+from asknext.store.outages import is_database_away, is_disk_full
 from asknext.store.refusals import Conflict, Gone, NotFound, QueueFull
 
 PROBLEM_JSON = "application/problem+json"
@@ -32,7 +32,6 @@ HEADERS_OF = {
 def handle_errors(app: Flask) -> None:
     app.register_error_handler(Refusal, _refused)
     app.register_error_handler(HTTPException, _http_error)
-    app.register_error_handler(OperationalError, _database_away)
     app.register_error_handler(Exception, _fault)
 
 
@@ -61,13 +60,12 @@ def _http_error(error: HTTPException) -> Response:
     return response
 
 
-def _database_away(error: OperationalError) -> Response:
-    log_failure(f"answering {request.endpoint}", error)
-    detail = "The database is away, busy or full. Try again; the service's log has the cause."
-    return _problem(503, Failure("database_unavailable", detail))
-
-
 def _fault(error: Exception) -> Response:
     log_failure(f"answering {request.endpoint}", error)
+    if is_disk_full(error):
+        return _problem(507, DISK_FULL)
+    if is_database_away(error):
+        detail = "The database is away or busy. Try again; the service's log has the cause."
+        return _problem(503, Failure("database_unavailable", detail))
     detail = "The request hit a fault in asknext. The service's log says where."
     return _problem(500, Failure("internal_error", detail))

@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
-from pydantic import ValidationError
 
 from asknext.errors import Refusal
-from asknext.settings import Settings
+
+if TYPE_CHECKING:
+    from asknext.settings import Settings
 
 LOADING = "Loading the search kernels. A first start compiles them, which can take a minute."
 
@@ -66,11 +67,13 @@ def migrate(**options: Any) -> None:
 
 
 @contextmanager
-def _configured(options: dict[str, Any]) -> Iterator[Settings]:
+def _configured(options: dict[str, Any]) -> Iterator["Settings"]:
     """Also turns what an operator can put right into a message without a traceback."""
+    from pydantic import ValidationError
     from sqlalchemy.exc import DBAPIError
 
     from asknext.logs import start_logging
+    from asknext.settings import Settings
 
     try:
         settings = Settings(**{name: value for name, value in options.items() if value is not None})

@@ -36,13 +36,17 @@ class Queue:
             if job.dataset_id is not None:
                 datasets.hold(connection, job.dataset_id)
             record = jobs.add(connection, job, blob_id, self.settings.max_queued)
+        self.send(record["id"])
+        return record
+
+    def send(self, job_id: str) -> None:
+        """Call once the job's row is committed. Never raises."""
         # Leads from a request's id to the worker's lines.
-        log.info("Job %s (%s) was queued", record["id"], job.kind, extra=fields(job=record["id"]))
+        log.info("Job %s was queued", job_id, extra=fields(job=job_id))
         try:
-            self._task(record["id"])
+            self._task(job_id)
         except Exception as error:
             log_failure("sending a job to the queue; a worker's sweep will send it", error)
-        return record
 
     def resend_lost(self) -> None:
         """Sends a message for each queued job that has none."""

@@ -6,13 +6,14 @@ from collections.abc import Callable
 from multiprocessing.connection import Connection as Pipe
 
 from sqlalchemy import Connection
+from sqlalchemy.exc import OperationalError
 
 from asknext.core.effort import Progress
 from asknext.errors import Refusal
 from asknext.jobs.build import BUILD, Build
 from asknext.jobs.child import blob_pieces, computing
 from asknext.jobs.evaluation import EVALUATION, Evaluate
-from asknext.jobs.failure import Failure
+from asknext.jobs.failure import DISK_FULL, Failure
 from asknext.jobs.lease import Lease
 from asknext.jobs.task import Product, Task
 from asknext.jobs.upload import UPLOAD, Upload
@@ -20,6 +21,7 @@ from asknext.logs import fields, log, log_failure
 from asknext.settings import Settings
 from asknext.store import blobs, jobs
 from asknext.store.database import Database
+from asknext.store.outages import is_disk_full
 from asknext.store.paging import Record
 
 KINDS: dict[str, Callable[[Connection, Record], Task]] = {
@@ -58,8 +60,9 @@ class Runner:
                 jobs.requeue(connection, attempt, counted=True)
             else:
                 detail = (
-                    f"The job's process died on each of {attempt.number} attempts. The usual cause "
-                    "is too little memory: check ASKNEXT_JOB_MEMORY and the worker's log."
+                    f"The job's process died, or lost its database, on each of {attempt.number} "
+                    "attempts. The usual cause is too little memory: check ASKNEXT_JOB_MEMORY and "
+                    "the worker's log."
                 )
                 jobs.fail(connection, attempt, Failure("too_many_attempts", detail)._asdict())
 
@@ -77,7 +80,12 @@ class Runner:
             with self.database.write() as connection:
                 jobs.requeue(connection, attempt, counted=False)
             return "was handed back"
-        except (EOFError, OSError):
+        except (EOFError, OSError, OperationalError) as error:
+            if is_disk_full(error):
+                log_failure(f"storing what job {attempt.job_id} made", error)
+                return self._fail(attempt, DISK_FULL)
+            if isinstance(error, OperationalError):
+                raise
             self.retry(attempt)
             return "lost its process"
 

@@ -15,6 +15,7 @@ from asknext.server.prepare import AdminKey, ensure_admin_key
 from asknext.server.supervisor import Supervisor
 from asknext.server.web import Gunicorn, address_of
 from asknext.store import jobs
+from asknext.store.migrate import starting_alone
 
 WATCH_EVERY_SECONDS = 0.5
 EXAMPLE_POLL_SECONDS = 0.05
@@ -24,7 +25,8 @@ EXAMPLE_POLLS = 100
 def serve(queue: Queue, listener: socket.socket, *, worker: bool, example: bool) -> None:
     settings = queue.settings
     key = ensure_admin_key(queue.database, settings)
-    example_build = submit_example_if_new(queue, key.id) if example else None
+    with starting_alone(queue.database):
+        example_build = submit_example_if_new(queue, key.id) if example else None
     app = create_app(queue)
     queue.close()
     # The collector would otherwise walk, and so copy, all that the forks share.

@@ -64,7 +64,9 @@ class Supervisor:
         for name, (process, part) in list(self._running.items()):
             if not process.is_alive():
                 log.warning("The %s ended with status %s. Restarting it.", name, process.exitcode)
-                self.start(name, part)
+                # If it dies again before it is ready, the next watch tries again.
+                with suppress(Refusal):
+                    self.start(name, part)
 
     def _wait(self, seconds: float | None, *readable: int) -> None:
         if self._stop.wait(seconds, *readable):

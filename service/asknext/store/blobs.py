@@ -3,11 +3,12 @@
 import io
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import accumulate
 from typing import Any
 
 from sqlalchemy import Connection, delete, func, insert, select, update
+from sqlalchemy.exc import OperationalError
 
 from asknext.store.database import Database, Now
 from asknext.store.refusals import Gone
@@ -16,6 +17,8 @@ from asknext.store.tables.blobs import blobs, chunks
 
 CHUNK_BYTES = 2**20
 ERASED_TOGETHER = 8  # chunks
+# Even deleting needs room in SQLite's log, so a large value must not take the last of the disk.
+SPARE_DISK_BYTES = 4 * ERASED_TOGETHER * CHUNK_BYTES
 ABANDONED_AFTER_SECONDS = 24 * 3600
 
 
@@ -30,6 +33,7 @@ def storing(database: Database, pieces: Iterable[bytes]) -> Iterator[tuple[Conne
     position, chunk = 0, next(rest, b"")
     try:
         for following in rest:
+            database.require_room(SPARE_DISK_BYTES)
             with database.write() as connection:
                 _append(connection, blob_id, position, chunk)
             position, chunk = position + 1, following
@@ -39,11 +43,9 @@ def storing(database: Database, pieces: Iterable[bytes]) -> Iterator[tuple[Conne
             yield connection, blob_id
     except Exception:
         if position:
-            # Only if still loose: a commit can take effect and yet be reported as failed.
-            with database.write() as connection:
-                connection.execute(
-                    delete(blobs).where(blobs.c.id == blob_id, blobs.c.loose_since.is_not(None))
-                )
+            # If the database is still failing, a worker's sweep does it later.
+            with suppress(OperationalError):
+                _discard(database, blob_id)
         raise
 
 
@@ -131,6 +133,15 @@ def abandoned(connection: Connection) -> list[str]:
     """Blobs that were given up, or whose writer died before it had finished."""
     query = select(blobs.c.id).where(blobs.c.loose_since < Now() - ABANDONED_AFTER_SECONDS)
     return list(connection.scalars(query))
+
+
+def _discard(database: Database, blob_id: str) -> None:
+    # Only if still loose: a commit can take effect and yet be reported as failed.
+    loose = update(blobs).where(blobs.c.id == blob_id, blobs.c.loose_since.is_not(None))
+    with database.write() as connection:
+        was_loose = connection.execute(loose.values(loose_since=0)).rowcount
+    if was_loose:
+        erase(database, [blob_id])
 
 
 def _gone() -> Gone:
