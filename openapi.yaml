@@ -1531,6 +1531,30 @@ paths:
       - keys
       operationId: revoke_key
       x-role: admin
+  /v1/metrics:
+    get:
+      responses:
+        default:
+          $ref: '#/components/responses/OtherError'
+        '200':
+          description: OK
+          content:
+            text/plain:
+              schema:
+                type: string
+              example: 'asknext_requests_total{operation="classify_case",status="200"} 1042.0
+
+                '
+        '401':
+          $ref: '#/components/responses/Error401'
+        '403':
+          $ref: '#/components/responses/Error403'
+      summary: Get the metrics in Prometheus's text format
+      description: Requests are counted for all processes of this server, and jobs for the whole database.
+      tags:
+      - metrics
+      operationId: get_metrics
+      x-role: classify
   /v1/models:
     get:
       responses:
@@ -1826,6 +1850,8 @@ tags:
   description: Background work, such as reading a large upload.
 - name: keys
   description: Who may call, in what role, and for which models.
+- name: metrics
+  description: For Prometheus.
 - name: models
   description: 'The registry: numbered versions, and aliases that point at them.'
 openapi: 3.1.0

@@ -2,6 +2,7 @@
 
 from flask import Flask
 
+from asknext import console
 from asknext.api.cache import Cache
 from asknext.api.call import Services
 from asknext.api.classify import with_shortcut
@@ -18,6 +19,7 @@ def create_app(queue: Queue) -> Flask:
     cache = Cache(queue.database, queue.settings.model_cache)
     app.extensions["asknext"] = Services(queue.database, queue, cache)
     add_documentation(app, add_routes(app))
+    app.register_blueprint(console.blueprint)
     handle_errors(app)
     # Last, since it counts by the routes that there are.
     tally = app.extensions["tally"] = Tally(app.view_functions, queue.settings.workers)
