@@ -1199,6 +1199,163 @@ paths:
       required: true
       schema:
         type: string
+  /fhir/metadata:
+    get:
+      responses:
+        default:
+          description: An OperationOutcome that names the cause.
+          content:
+            application/fhir+json:
+              schema:
+                $ref: '#/components/schemas/FhirResource'
+        '200':
+          description: OK
+          content:
+            application/fhir+json:
+              schema:
+                $ref: '#/components/schemas/FhirResource'
+        '401':
+          description: An OperationOutcome that names the cause.
+          content:
+            application/fhir+json:
+              schema:
+                $ref: '#/components/schemas/FhirResource'
+        '403':
+          description: An OperationOutcome that names the cause.
+          content:
+            application/fhir+json:
+              schema:
+                $ref: '#/components/schemas/FhirResource'
+      summary: Get the CapabilityStatement
+      tags:
+      - fhir
+      operationId: get_fhir_capabilities
+      x-role: classify
+  /fhir/Questionnaire/{model}:
+    get:
+      responses:
+        default:
+          description: An OperationOutcome that names the cause.
+          content:
+            application/fhir+json:
+              schema:
+                $ref: '#/components/schemas/FhirResource'
+        '200':
+          description: OK
+          content:
+            application/fhir+json:
+              schema:
+                $ref: '#/components/schemas/FhirResource'
+        '401':
+          description: An OperationOutcome that names the cause.
+          content:
+            application/fhir+json:
+              schema:
+                $ref: '#/components/schemas/FhirResource'
+        '403':
+          description: An OperationOutcome that names the cause.
+          content:
+            application/fhir+json:
+              schema:
+                $ref: '#/components/schemas/FhirResource'
+        '404':
+          description: An OperationOutcome that names the cause.
+          content:
+            application/fhir+json:
+              schema:
+                $ref: '#/components/schemas/FhirResource'
+      summary: Describe a model's live version as an adaptive Questionnaire
+      tags:
+      - fhir
+      operationId: get_questionnaire
+      x-role: classify
+    parameters:
+    - in: path
+      name: model
+      required: true
+      schema:
+        type: string
+  /fhir/Questionnaire/$next-question:
+    post:
+      responses:
+        default:
+          description: An OperationOutcome that names the cause.
+          content:
+            application/fhir+json:
+              schema:
+                $ref: '#/components/schemas/FhirResource'
+        '200':
+          description: OK
+          content:
+            application/fhir+json:
+              schema:
+                $ref: '#/components/schemas/FhirResource'
+        '400':
+          description: An OperationOutcome that names the cause.
+          content:
+            application/fhir+json:
+              schema:
+                $ref: '#/components/schemas/FhirResource'
+        '401':
+          description: An OperationOutcome that names the cause.
+          content:
+            application/fhir+json:
+              schema:
+                $ref: '#/components/schemas/FhirResource'
+        '403':
+          description: An OperationOutcome that names the cause.
+          content:
+            application/fhir+json:
+              schema:
+                $ref: '#/components/schemas/FhirResource'
+        '404':
+          description: An OperationOutcome that names the cause.
+          content:
+            application/fhir+json:
+              schema:
+                $ref: '#/components/schemas/FhirResource'
+        '410':
+          description: An OperationOutcome that names the cause.
+          content:
+            application/fhir+json:
+              schema:
+                $ref: '#/components/schemas/FhirResource'
+        '413':
+          description: An OperationOutcome that names the cause.
+          content:
+            application/fhir+json:
+              schema:
+                $ref: '#/components/schemas/FhirResource'
+        '422':
+          description: An OperationOutcome that names the cause.
+          content:
+            application/fhir+json:
+              schema:
+                $ref: '#/components/schemas/FhirResource'
+      summary: Add the next question, or the decision, to a QuestionnaireResponse
+      description: 'Send it bare or in Parameters. Its contained Questionnaire names the model in `derivedFrom`.
+
+        The reply is bare, and pins the version there. Nothing is stored.'
+      tags:
+      - fhir
+      operationId: get_next_question
+      requestBody:
+        required: true
+        content:
+          application/fhir+json:
+            schema:
+              $ref: '#/components/schemas/FhirResource'
+            example:
+              resourceType: QuestionnaireResponse
+              status: in-progress
+              questionnaire: '#q'
+              contained:
+              - resourceType: Questionnaire
+                id: q
+                status: active
+                derivedFrom:
+                - http://127.0.0.1:8000/fhir/Questionnaire/triage
+      x-role: classify
   /healthz:
     get:
       responses:
@@ -1844,6 +2001,8 @@ tags:
   description: Labelled rows to build from, or to evaluate on.
 - name: evaluations
   description: What a version costs on a dataset's rows, or against another.
+- name: fhir
+  description: HL7 FHIR R4 adaptive forms, as Structured Data Capture defines them.
 - name: health
   description: Probes. They need no key.
 - name: jobs
@@ -3680,6 +3839,14 @@ components:
       - items
       - next
       additionalProperties: false
+    FhirResource:
+      type: object
+      properties:
+        resourceType:
+          type: string
+      required:
+      - resourceType
+      additionalProperties: true
     Health:
       type: object
       properties:

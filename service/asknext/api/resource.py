@@ -36,7 +36,11 @@ def reply(schema: Schema, record: object, status: int = 200, location: str = "")
 
 
 class Resource:
-    def __init__(self, name: str, description: str, prefix: str = "/v1") -> None:
+    def __init__(
+        self, name: str, description: str, prefix: str = "/v1", error: Json | None = None
+    ) -> None:
+        """`error` describes its errors, if they are not problem+json."""
+        self._error = error
         self.blueprint = Blueprint(name, __name__, url_prefix=prefix, description=description)
 
     def operation(
@@ -63,6 +67,7 @@ class Resource:
             def guarded(**path: Any) -> Response:
                 database, queue, cache = current_app.extensions["asknext"]
                 key = authenticate(cache, request)
+                request.environ["asknext.key"] = key.id  # for the request log
                 require(key, role)
                 call = Call(database, queue, cache, request, key, view.__name__)
                 call.permit_path(path)
@@ -72,7 +77,7 @@ class Resource:
                     if outwait:
                         cache.outwait_older_leases()
 
-            described = _describe(view.__name__, replies, errors, body, query, headers)
+            described = _describe(view.__name__, replies, errors, body, query, headers, self._error)
             described["x-role"] = role
             documented = self.blueprint.doc(**described)(guarded)
             self.blueprint.add_url_rule(rule, view_func=documented, methods=[method])
@@ -88,6 +93,7 @@ def _describe(
     body: Json | None,
     query: Schema | None,
     headers: Sequence[Json],
+    error: Json | None,
 ) -> Json:
     statuses = {401, 403, *errors}
     described: Json = {"operationId": name}
@@ -98,9 +104,10 @@ def _describe(
     if parameters := [*in_query, *headers]:
         described["parameters"] = parameters
         statuses.add(422)
-    responses: dict[int, object] = {
+    responses: dict[int | str, object] = {
         status: {"description": HTTPStatus(status).phrase} | shape
         for status, shape in replies.items()
     }
-    responses |= {status: f"Error{status}" for status in sorted(statuses)}
+    responses |= {status: error or f"Error{status}" for status in sorted(statuses)}
+    responses["default"] = error or "OtherError"
     return described | {"responses": responses}
