@@ -409,6 +409,569 @@ paths:
       - builds
       operationId: list_methods
       x-role: admin
+  /v1/models/{model}/versions/{version}/performance:
+    get:
+      responses:
+        default:
+          $ref: '#/components/responses/OtherError'
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/VersionPerformance'
+        '401':
+          $ref: '#/components/responses/Error401'
+        '403':
+          $ref: '#/components/responses/Error403'
+        '404':
+          $ref: '#/components/responses/Error404'
+        '410':
+          $ref: '#/components/responses/Error410'
+      summary: Get a version's real cost and recall, beside what its report promised
+      description: Counts the decided cases whose actual class was recorded.
+      tags:
+      - case-results
+      operationId: get_performance
+      x-role: build
+    parameters:
+    - in: path
+      name: model
+      required: true
+      schema:
+        type: string
+    - in: path
+      name: version
+      required: true
+      schema:
+        type: string
+  /v1/case-datasets:
+    post:
+      responses:
+        default:
+          $ref: '#/components/responses/OtherError'
+        '202':
+          description: Accepted
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/CaseDataset'
+          headers:
+            Location:
+              description: Where to GET it.
+              schema:
+                type: string
+        '400':
+          $ref: '#/components/responses/Error400'
+        '401':
+          $ref: '#/components/responses/Error401'
+        '403':
+          $ref: '#/components/responses/Error403'
+        '404':
+          $ref: '#/components/responses/Error404'
+        '410':
+          $ref: '#/components/responses/Error410'
+        '413':
+          $ref: '#/components/responses/Error413'
+        '422':
+          $ref: '#/components/responses/Error422'
+        '429':
+          $ref: '#/components/responses/Error429'
+      summary: Make a dataset of the decided cases whose actual class was recorded
+      description: 'A feature that was not asked is a gap. The job ends with the dataset''s id, and a
+        problem with
+
+        which to build from it: that of `version`, or else of `live`.'
+      tags:
+      - case-results
+      operationId: make_case_dataset
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/CaseDatasetRequest'
+            example:
+              model: triage
+      x-role: build
+  /v1/case-datasets/{job}:
+    get:
+      responses:
+        default:
+          $ref: '#/components/responses/OtherError'
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/CaseDataset'
+        '401':
+          $ref: '#/components/responses/Error401'
+        '403':
+          $ref: '#/components/responses/Error403'
+        '404':
+          $ref: '#/components/responses/Error404'
+      summary: Poll the making of a dataset from cases
+      tags:
+      - case-results
+      operationId: get_case_dataset
+      x-role: build
+    parameters:
+    - in: path
+      name: job
+      required: true
+      schema:
+        type: string
+  /v1/cases:
+    post:
+      responses:
+        default:
+          $ref: '#/components/responses/OtherError'
+        '201':
+          description: Created
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Case'
+              example:
+                id: c41b7a0e52d94f3b8a6e0d9c7f215b84
+                model: triage
+                version: 1
+                reference: visit-1042
+                status: ask
+                ask:
+                  feature: crackles
+                  kind: categorical
+                  cost: 6
+                  outcomes:
+                  - 'no'
+                  - 'yes'
+                decision: null
+                reason: null
+                provisional: pneumonia
+                probabilities:
+                  cold: 0.171
+                  flu: 0.592
+                  pneumonia: 0.237
+                plan: tree
+                answers:
+                  fever: 'yes'
+                unavailable: []
+                spent: 1
+                budget: null
+                actual: null
+                revision: 4
+                created_at: '2026-03-02T09:15:04.120+00:00'
+                updated_at: '2026-03-02T09:15:04.120+00:00'
+          headers:
+            Location:
+              description: Where to GET it.
+              schema:
+                type: string
+        '400':
+          $ref: '#/components/responses/Error400'
+        '401':
+          $ref: '#/components/responses/Error401'
+        '403':
+          $ref: '#/components/responses/Error403'
+        '404':
+          $ref: '#/components/responses/Error404'
+        '410':
+          $ref: '#/components/responses/Error410'
+        '413':
+          $ref: '#/components/responses/Error413'
+        '422':
+          $ref: '#/components/responses/Error422'
+      summary: Open a case, and get its first step
+      description: It stays on the version that it begins with. Answers that it begins with are not billed.
+      tags:
+      - cases
+      operationId: open_case
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/CaseRequest'
+            example:
+              model: triage
+              reference: visit-1042
+      parameters:
+      - in: header
+        name: Idempotency-Key
+        description: Any text that is new for each request, such as a UUID. A repeat with the same text
+          creates nothing, and gets what the first request created. With another body it is 422.
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 255
+      x-role: classify
+    get:
+      responses:
+        default:
+          $ref: '#/components/responses/OtherError'
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/CaseSummaryPage'
+        '401':
+          $ref: '#/components/responses/Error401'
+        '403':
+          $ref: '#/components/responses/Error403'
+        '422':
+          $ref: '#/components/responses/Error422'
+      summary: List cases, newest first, without their answers
+      tags:
+      - cases
+      operationId: list_cases
+      parameters:
+      - in: query
+        name: cursor
+        description: The `next` of the page before.
+        schema:
+          type: string
+          pattern: ^[0-9]{1,18}$
+        required: false
+      - in: query
+        name: limit
+        schema:
+          type: integer
+          default: 100
+          minimum: 1
+          maximum: 1000
+        required: false
+      - in: query
+        name: model
+        description: Only this model's.
+        schema:
+          type: string
+          pattern: ^[a-z][a-z0-9_-]{0,62}$(?!\n)
+        required: false
+      - in: query
+        name: version
+        description: With `model`.
+        schema:
+          type: integer
+          minimum: 1
+          maximum: 2147483648
+        required: false
+      - in: query
+        name: status
+        schema:
+          type: string
+          enum:
+          - ask
+          - decided
+        required: false
+      - in: query
+        name: reference
+        description: Only those with exactly this reference.
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 500
+        required: false
+      x-role: classify
+  /v1/cases/{case}:
+    get:
+      responses:
+        default:
+          $ref: '#/components/responses/OtherError'
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Case'
+              example:
+                id: c41b7a0e52d94f3b8a6e0d9c7f215b84
+                model: triage
+                version: 1
+                reference: visit-1042
+                status: ask
+                ask:
+                  feature: crackles
+                  kind: categorical
+                  cost: 6
+                  outcomes:
+                  - 'no'
+                  - 'yes'
+                decision: null
+                reason: null
+                provisional: pneumonia
+                probabilities:
+                  cold: 0.171
+                  flu: 0.592
+                  pneumonia: 0.237
+                plan: tree
+                answers:
+                  fever: 'yes'
+                unavailable: []
+                spent: 1
+                budget: null
+                actual: null
+                revision: 4
+                created_at: '2026-03-02T09:15:04.120+00:00'
+                updated_at: '2026-03-02T09:15:04.120+00:00'
+        '401':
+          $ref: '#/components/responses/Error401'
+        '403':
+          $ref: '#/components/responses/Error403'
+        '404':
+          $ref: '#/components/responses/Error404'
+      summary: Get a case and its present step
+      tags:
+      - cases
+      operationId: get_case
+      x-role: classify
+    parameters:
+    - in: path
+      name: case
+      required: true
+      schema:
+        type: string
+    patch:
+      responses:
+        default:
+          $ref: '#/components/responses/OtherError'
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Case'
+              example:
+                id: c41b7a0e52d94f3b8a6e0d9c7f215b84
+                model: triage
+                version: 1
+                reference: visit-1042
+                status: ask
+                ask:
+                  feature: crackles
+                  kind: categorical
+                  cost: 6
+                  outcomes:
+                  - 'no'
+                  - 'yes'
+                decision: null
+                reason: null
+                provisional: pneumonia
+                probabilities:
+                  cold: 0.171
+                  flu: 0.592
+                  pneumonia: 0.237
+                plan: tree
+                answers:
+                  fever: 'yes'
+                unavailable: []
+                spent: 1
+                budget: null
+                actual: null
+                revision: 4
+                created_at: '2026-03-02T09:15:04.120+00:00'
+                updated_at: '2026-03-02T09:15:04.120+00:00'
+        '400':
+          $ref: '#/components/responses/Error400'
+        '401':
+          $ref: '#/components/responses/Error401'
+        '403':
+          $ref: '#/components/responses/Error403'
+        '404':
+          $ref: '#/components/responses/Error404'
+        '409':
+          $ref: '#/components/responses/Error409'
+        '410':
+          $ref: '#/components/responses/Error410'
+        '413':
+          $ref: '#/components/responses/Error413'
+        '422':
+          $ref: '#/components/responses/Error422'
+      summary: Answer, correct or retract, and get the next step
+      description: It is stored before the reply. A repeat changes nothing, and neither does a refused
+        request.
+      tags:
+      - cases
+      operationId: update_case
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/CaseUpdate'
+            example:
+              answers:
+                fever: 'yes'
+      x-role: classify
+    delete:
+      responses:
+        default:
+          $ref: '#/components/responses/OtherError'
+        '204':
+          description: No Content
+        '401':
+          $ref: '#/components/responses/Error401'
+        '403':
+          $ref: '#/components/responses/Error403'
+        '404':
+          $ref: '#/components/responses/Error404'
+      summary: Erase a case, with its answers, its reference and its history
+      description: A dataset that was made from it keeps its row, until that dataset is deleted.
+      tags:
+      - cases
+      operationId: delete_case
+      x-role: admin
+  /v1/cases/{case}/events:
+    get:
+      responses:
+        default:
+          $ref: '#/components/responses/OtherError'
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/CaseEventPage'
+              example:
+                items:
+                - number: 1
+                  type: opened
+                  options: {}
+                  at: '2026-03-02T09:15:04.120+00:00'
+                  key: 5f0c1d7e9b3a4c62a8e4d1f07b6c9a35
+                - number: 2
+                  type: asked
+                  feature: fever
+                  cost: 1
+                  at: '2026-03-02T09:15:04.120+00:00'
+                  key: 5f0c1d7e9b3a4c62a8e4d1f07b6c9a35
+                - number: 3
+                  type: answered
+                  feature: fever
+                  value: 'yes'
+                  cost: 1
+                  volunteered: false
+                  at: '2026-03-02T09:15:04.120+00:00'
+                  key: 5f0c1d7e9b3a4c62a8e4d1f07b6c9a35
+                - number: 4
+                  type: asked
+                  feature: crackles
+                  cost: 6
+                  at: '2026-03-02T09:15:04.120+00:00'
+                  key: 5f0c1d7e9b3a4c62a8e4d1f07b6c9a35
+                next: null
+        '401':
+          $ref: '#/components/responses/Error401'
+        '403':
+          $ref: '#/components/responses/Error403'
+        '404':
+          $ref: '#/components/responses/Error404'
+        '422':
+          $ref: '#/components/responses/Error422'
+      summary: List what was asked, answered and decided, by whom and when, oldest first
+      tags:
+      - cases
+      operationId: list_case_events
+      parameters:
+      - in: query
+        name: cursor
+        description: The `next` of the page before.
+        schema:
+          type: string
+          pattern: ^[0-9]{1,18}$
+        required: false
+      - in: query
+        name: limit
+        schema:
+          type: integer
+          default: 100
+          minimum: 1
+          maximum: 1000
+        required: false
+      x-role: classify
+    parameters:
+    - in: path
+      name: case
+      required: true
+      schema:
+        type: string
+  /v1/cases/{case}/actual:
+    put:
+      responses:
+        default:
+          $ref: '#/components/responses/OtherError'
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Case'
+              example:
+                id: c41b7a0e52d94f3b8a6e0d9c7f215b84
+                model: triage
+                version: 1
+                reference: visit-1042
+                status: ask
+                ask:
+                  feature: crackles
+                  kind: categorical
+                  cost: 6
+                  outcomes:
+                  - 'no'
+                  - 'yes'
+                decision: null
+                reason: null
+                provisional: pneumonia
+                probabilities:
+                  cold: 0.171
+                  flu: 0.592
+                  pneumonia: 0.237
+                plan: tree
+                answers:
+                  fever: 'yes'
+                unavailable: []
+                spent: 1
+                budget: null
+                actual: null
+                revision: 4
+                created_at: '2026-03-02T09:15:04.120+00:00'
+                updated_at: '2026-03-02T09:15:04.120+00:00'
+        '400':
+          $ref: '#/components/responses/Error400'
+        '401':
+          $ref: '#/components/responses/Error401'
+        '403':
+          $ref: '#/components/responses/Error403'
+        '404':
+          $ref: '#/components/responses/Error404'
+        '409':
+          $ref: '#/components/responses/Error409'
+        '410':
+          $ref: '#/components/responses/Error410'
+        '413':
+          $ref: '#/components/responses/Error413'
+        '422':
+          $ref: '#/components/responses/Error422'
+      summary: Record the class that a case turned out to be
+      tags:
+      - cases
+      operationId: record_actual_class
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Actual'
+            example:
+              class: flu
+      x-role: classify
+    parameters:
+    - in: path
+      name: case
+      required: true
+      schema:
+        type: string
   /v1/models/{model}/classify:
     post:
       responses:
@@ -1995,6 +2558,10 @@ tags:
   description: Who changed what, and when.
 - name: builds
   description: Turn a problem into a new version of a model, in the background.
+- name: case-results
+  description: Judge a version by its cases, and learn from them.
+- name: cases
+  description: The conversation of classify, stored, with its history and its bill.
 - name: classify
   description: Ask for one feature at a time, then decide.
 - name: datasets
@@ -2975,6 +3542,682 @@ components:
       - items
       - next
       additionalProperties: false
+    CaseCounts:
+      type: object
+      properties:
+        open:
+          type: integer
+        decided:
+          type: integer
+        with_actual:
+          type: integer
+          description: Decided, with an actual class recorded.
+      required:
+      - decided
+      - open
+      - with_actual
+      additionalProperties: false
+    RealPerformance:
+      type: object
+      properties:
+        total:
+          type: number
+          description: The mean over the rows, by their weights.
+        measurement:
+          type: number
+          description: The part that is paid for features.
+        loss:
+          type: number
+          description: The part that is lost by deciding.
+        interval:
+          type:
+          - array
+          - 'null'
+          minItems: 2
+          maxItems: 2
+          description: The 95% interval of `total`. Null if one row has nearly all the weight.
+          items:
+            type: number
+        measurement_interval:
+          type:
+          - array
+          - 'null'
+          minItems: 2
+          maxItems: 2
+          description: The 95% interval of `measurement`. Null if one row has nearly all the weight.
+          items:
+            type: number
+        loss_interval:
+          type:
+          - array
+          - 'null'
+          minItems: 2
+          maxItems: 2
+          description: The 95% interval of `loss`. Null if one row has nearly all the weight.
+          items:
+            type: number
+        recall:
+          type: object
+          description: The share of each class that is decided rightly. Null if it never occurs.
+          additionalProperties:
+            type:
+            - number
+            - 'null'
+        recall_intervals:
+          type: object
+          description: The 95% interval of each recall.
+          additionalProperties:
+            type:
+            - array
+            - 'null'
+            minItems: 2
+            maxItems: 2
+            items:
+              type: number
+        confusion:
+          type: object
+          description: Counts of cases, by actual class and then decision. Past 12,000 cells, zeros are
+            left out.
+          additionalProperties:
+            type: object
+            additionalProperties:
+              type: integer
+      required:
+      - confusion
+      - interval
+      - loss
+      - loss_interval
+      - measurement
+      - measurement_interval
+      - recall
+      - recall_intervals
+      - total
+      additionalProperties: false
+    PromisedPerformance:
+      type: object
+      properties:
+        total:
+          type: number
+          description: What a new case will cost on average.
+          example: 0.365
+        measurement:
+          type: number
+          description: The part that is paid for features.
+          example: 0.135
+        loss:
+          type: number
+          description: The part that is lost by deciding.
+          example: 0.23
+        basis:
+          type: string
+          enum:
+          - exact
+          - simulated
+          - cross_validated
+          - training
+          description: How it was found. `training` is too low for new cases.
+          example: exact
+        interval:
+          type: array
+          minItems: 2
+          maxItems: 2
+          description: The 95% interval of `total`, if it is simulated or cross-validated.
+          items:
+            type: number
+        recall:
+          type: object
+          description: The share of each class that is decided rightly. Null if it never occurs.
+          additionalProperties:
+            type:
+            - number
+            - 'null'
+        confusion:
+          type:
+          - object
+          - 'null'
+          description: Shares of all cases, by actual class and then decision. Null past 12,000 cells.
+          additionalProperties:
+            type: object
+            additionalProperties:
+              type: number
+      required:
+      - basis
+      - confusion
+      - loss
+      - measurement
+      - recall
+      - total
+      additionalProperties: false
+    VersionPerformance:
+      type: object
+      properties:
+        model:
+          type: string
+        version:
+          type: integer
+        cases:
+          $ref: '#/components/schemas/CaseCounts'
+        real:
+          description: Over the decided cases with an actual class. Null until there is one.
+          anyOf:
+          - $ref: '#/components/schemas/RealPerformance'
+          - type: 'null'
+        promised:
+          description: From the version's report.
+          $ref: '#/components/schemas/PromisedPerformance'
+        notes:
+          type: array
+          items:
+            type: string
+      required:
+      - cases
+      - model
+      - notes
+      - promised
+      - real
+      - version
+      additionalProperties: false
+    CaseDatasetRequest:
+      type: object
+      properties:
+        model:
+          type: string
+          pattern: ^[a-z][a-z0-9_-]{0,62}$(?!\n)
+          description: The model's name.
+          example: triage
+        version:
+          description: Only this version's. By default, all.
+          example: live
+          oneOf:
+          - type: integer
+            minimum: 1
+          - type: string
+        newest:
+          type: integer
+          minimum: 1
+          maximum: 5000000
+          description: Only so many, the last opened.
+      required:
+      - model
+      additionalProperties: false
+    CaseDataset:
+      type: object
+      properties:
+        id:
+          type: string
+        status:
+          type: string
+          enum:
+          - queued
+          - running
+          - succeeded
+          - failed
+          - cancelled
+        error:
+          anyOf:
+          - $ref: '#/components/schemas/Failure'
+          - type: 'null'
+        progress:
+          $ref: '#/components/schemas/Progress'
+        attempts:
+          type: integer
+          description: More than 1 after a crash.
+        created_at:
+          type: string
+          format: date-time
+        started_at:
+          type:
+          - string
+          - 'null'
+          format: date-time
+        finished_at:
+          type:
+          - string
+          - 'null'
+          format: date-time
+        kind:
+          type: string
+          enum:
+          - build
+          - case_dataset
+          - evaluation
+          - upload
+        dataset:
+          type:
+          - string
+          - 'null'
+          description: The dataset's id, once an upload has succeeded.
+        model:
+          type: string
+        problem:
+          description: 'Once it has succeeded: the version''s problem, fitted to the dataset.'
+          anyOf:
+          - $ref: '#/components/schemas/Problem'
+          - type: 'null'
+      required:
+      - attempts
+      - created_at
+      - error
+      - finished_at
+      - id
+      - kind
+      - model
+      - progress
+      - started_at
+      - status
+      additionalProperties: false
+    CaseRequest:
+      type: object
+      properties:
+        version:
+          default: live
+          description: A version number or an alias.
+          example: live
+          oneOf:
+          - type: integer
+            minimum: 1
+          - type: string
+        answers:
+          type: object
+          description: All that is known, by feature. Null means not known yet.
+          example:
+            rash: 'yes'
+          additionalProperties: {}
+        unavailable:
+          type: array
+          minItems: 0
+          maxItems: 10000
+          description: Features that cannot be measured.
+          example: []
+          items:
+            type: string
+        costs:
+          type: object
+          description: A feature's own cost here, in place of `cost` and `cost_after`.
+          example: {}
+          additionalProperties:
+            type: number
+            minimum: 0.0
+            maximum: 1000000000000000.0
+        priors:
+          type: object
+          description: Each class's prevalence here. They must sum to 1.
+          example: {}
+          additionalProperties:
+            type: number
+            minimum: 0.0
+            maximum: 1000000000000000.0
+        budget:
+          type: number
+          minimum: 0.0
+          maximum: 1000000000000000.0
+          description: The most that the whole case may spend.
+        follow:
+          type: string
+          enum:
+          - tree
+          description: '`tree` follows the stored policy strictly, and never plans afresh.'
+        model:
+          type: string
+          pattern: ^[a-z][a-z0-9_-]{0,62}$(?!\n)
+          description: The model's name.
+          example: triage
+        reference:
+          type:
+          - string
+          - 'null'
+          minLength: 1
+          maxLength: 500
+          description: Your own name for it, to find it by.
+          example: visit-1042
+      required:
+      - model
+      additionalProperties: false
+    Ask:
+      type: object
+      properties:
+        feature:
+          type: string
+          description: What to measure next.
+          example: crp
+        kind:
+          type: string
+          enum:
+          - categorical
+          - numeric
+        cost:
+          type: number
+          description: Its price now, before any outcome cost.
+          example: 7.1
+        outcomes:
+          type: array
+          description: The answers that a categorical feature takes.
+          items:
+            type: string
+        question:
+          type: string
+        description:
+          type: string
+        unit:
+          type: string
+          description: Of a number.
+          example: mg/l
+        min:
+          type: number
+        max:
+          type: number
+        code:
+          type: object
+          additionalProperties:
+            type: string
+      required:
+      - cost
+      - feature
+      - kind
+      additionalProperties: false
+    Case:
+      type: object
+      properties:
+        model:
+          type: string
+          description: The model's name.
+          example: triage
+        version:
+          type: integer
+          description: The version that it began with.
+          example: 1
+        status:
+          type: string
+          enum:
+          - ask
+          - decided
+        ask:
+          anyOf:
+          - $ref: '#/components/schemas/Ask'
+          - type: 'null'
+        decision:
+          type:
+          - string
+          - 'null'
+        reason:
+          type:
+          - string
+          - 'null'
+          enum:
+          - not_worth_measuring
+          - nothing_left
+          - budget
+          - unavailable
+          - unseen_branch
+          - null
+          description: Why it stopped. Null while it asks.
+        provisional:
+          type: string
+          description: The best decision if you had to stop now.
+        probabilities:
+          type: object
+          description: By class.
+          example:
+            well: 0.36
+            sick: 0.64
+          additionalProperties:
+            type: number
+        plan:
+          type: string
+          enum:
+          - tree
+          - replanned
+          description: '`replanned`: the step was worked out afresh from all the evidence.'
+        unused:
+          type: array
+          description: 'With `follow`: the answers that it did not use.'
+          items:
+            type: string
+        id:
+          type: string
+        reference:
+          type:
+          - string
+          - 'null'
+        actual:
+          type:
+          - string
+          - 'null'
+          description: The actual class, if recorded.
+        spent:
+          type: number
+          description: On what was asked for and then answered.
+          example: 7
+        revision:
+          type: integer
+          description: How many events it has.
+          example: 4
+        created_at:
+          type: string
+          format: date-time
+        updated_at:
+          type: string
+          format: date-time
+        answers:
+          type: object
+          description: All that is known.
+          additionalProperties: {}
+        unavailable:
+          type: array
+          items:
+            type: string
+        budget:
+          type:
+          - number
+          - 'null'
+          description: Its total, `spent` included.
+      required:
+      - actual
+      - answers
+      - ask
+      - budget
+      - created_at
+      - decision
+      - id
+      - model
+      - plan
+      - probabilities
+      - provisional
+      - reason
+      - reference
+      - revision
+      - spent
+      - status
+      - unavailable
+      - updated_at
+      - version
+      additionalProperties: false
+    CaseSummary:
+      type: object
+      properties:
+        id:
+          type: string
+        model:
+          type: string
+          description: The model's name.
+          example: triage
+        version:
+          type: integer
+          description: The version that it began with.
+          example: 1
+        reference:
+          type:
+          - string
+          - 'null'
+        status:
+          type: string
+          enum:
+          - ask
+          - decided
+        decision:
+          type:
+          - string
+          - 'null'
+        actual:
+          type:
+          - string
+          - 'null'
+          description: The actual class, if recorded.
+        spent:
+          type: number
+          description: On what was asked for and then answered.
+          example: 7
+        revision:
+          type: integer
+          description: How many events it has.
+          example: 4
+        created_at:
+          type: string
+          format: date-time
+        updated_at:
+          type: string
+          format: date-time
+      required:
+      - actual
+      - created_at
+      - decision
+      - id
+      - model
+      - reference
+      - revision
+      - spent
+      - status
+      - updated_at
+      - version
+      additionalProperties: false
+    CaseSummaryPage:
+      type: object
+      properties:
+        items:
+          type: array
+          items:
+            $ref: '#/components/schemas/CaseSummary'
+        next:
+          type:
+          - string
+          - 'null'
+          description: The next page's `cursor`, or null.
+      required:
+      - items
+      - next
+      additionalProperties: false
+    CaseUpdate:
+      type: object
+      properties:
+        answers:
+          type: object
+          description: 'Merged: a new value corrects, and null retracts.'
+          example:
+            fever: 'yes'
+          additionalProperties: {}
+        unavailable:
+          type: array
+          minItems: 0
+          maxItems: 10000
+          description: Added to those that cannot be measured.
+          items:
+            type: string
+        available:
+          type: array
+          minItems: 0
+          maxItems: 10000
+          description: Taken off those that cannot be measured.
+          items:
+            type: string
+        explain:
+          type: boolean
+          description: Adds the reasons for the step to this reply.
+        if_revision:
+          type: integer
+          minimum: 1
+          description: Refuse a change with 409 unless this is still the case's `revision`.
+      additionalProperties: false
+    CaseEvent:
+      type: object
+      properties:
+        number:
+          type: integer
+          description: From 1, in the order in which they happened.
+        type:
+          type: string
+          enum:
+          - opened
+          - asked
+          - answered
+          - corrected
+          - retracted
+          - unavailable
+          - available
+          - decided
+          - actual
+        at:
+          type: string
+          format: date-time
+        key:
+          type: string
+          description: The id of the key that made the request.
+        options:
+          type: object
+          description: '`opened`: the classify fields that hold throughout.'
+          additionalProperties: {}
+        feature:
+          type: string
+        value:
+          description: The answer, or the actual class.
+        previous:
+          description: The value that it replaced.
+        cost:
+          type: number
+          description: '`asked`: the price quoted. An answer: the change in `spent`.'
+        volunteered:
+          type: boolean
+          description: It had not been asked for, so it was not billed.
+        over_budget:
+          type: number
+          description: What the case would have spent beyond its budget.
+        decision:
+          type: string
+        reason:
+          type: string
+      required:
+      - at
+      - key
+      - number
+      - type
+      additionalProperties: false
+    CaseEventPage:
+      type: object
+      properties:
+        items:
+          type: array
+          items:
+            $ref: '#/components/schemas/CaseEvent'
+        next:
+          type:
+          - string
+          - 'null'
+          description: The next page's `cursor`, or null.
+      required:
+      - items
+      - next
+      additionalProperties: false
+    Actual:
+      type: object
+      properties:
+        class:
+          type:
+          - string
+          - 'null'
+          description: The class that it turned out to be. Null takes that back.
+          example: flu
+      required:
+      - class
+      additionalProperties: false
     ClassifyRequest:
       type: object
       properties:
@@ -3026,48 +4269,6 @@ components:
           enum:
           - tree
           description: '`tree` follows the stored policy strictly, and never plans afresh.'
-      additionalProperties: false
-    Ask:
-      type: object
-      properties:
-        feature:
-          type: string
-          description: What to measure next.
-          example: crp
-        kind:
-          type: string
-          enum:
-          - categorical
-          - numeric
-        cost:
-          type: number
-          description: Its price now, before any outcome cost.
-          example: 7.1
-        outcomes:
-          type: array
-          description: The answers that a categorical feature takes.
-          items:
-            type: string
-        question:
-          type: string
-        description:
-          type: string
-        unit:
-          type: string
-          description: Of a number.
-          example: mg/l
-        min:
-          type: number
-        max:
-          type: number
-        code:
-          type: object
-          additionalProperties:
-            type: string
-      required:
-      - cost
-      - feature
-      - kind
       additionalProperties: false
     ClassifyReply:
       type: object
@@ -3251,6 +4452,7 @@ components:
           type: string
           enum:
           - build
+          - case_dataset
           - evaluation
           - upload
         dataset:

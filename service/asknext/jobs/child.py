@@ -84,6 +84,7 @@ def _main(pipe: Connection, task: Task, settings: Settings, started: float) -> N
         MemoryLimit(memory).left,
         parent.note,
         lambda blob_id: Reader(database(), blob_id),
+        database,
     )
     try:
         parent.deliver(task.compute(allowance))

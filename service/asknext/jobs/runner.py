@@ -11,6 +11,7 @@ from sqlalchemy.exc import OperationalError
 from asknext.core.effort import Progress
 from asknext.errors import Refusal
 from asknext.jobs.build import BUILD, Build
+from asknext.jobs.case_dataset import CASE_DATASET, CaseDataset
 from asknext.jobs.child import blob_pieces, computing
 from asknext.jobs.evaluation import EVALUATION, Evaluate
 from asknext.jobs.failure import DISK_FULL, Failure
@@ -26,6 +27,7 @@ from asknext.store.paging import Record
 
 KINDS: dict[str, Callable[[Connection, Record], Task]] = {
     BUILD: Build,
+    CASE_DATASET: CaseDataset,
     EVALUATION: Evaluate,
     UPLOAD: Upload,
 }

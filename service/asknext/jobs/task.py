@@ -7,6 +7,7 @@ from sqlalchemy import Connection
 
 from asknext.core.effort import Progress
 from asknext.store.blobs import Reader
+from asknext.store.database import Database
 
 DONE = Progress("done", 1.0, None, None)
 # A task keeps its own time limit. These are for one that hangs, so they allow for a busy machine.
@@ -24,6 +25,7 @@ class Allowance(NamedTuple):
     memory_left: Callable[[], int]
     on_progress: Callable[[Progress], None]
     open_blob: Callable[[str], Reader]
+    database: Callable[[], Database]
 
 
 class Product(NamedTuple):

@@ -7,7 +7,7 @@ from asknext.jobs.queue import Queue
 from asknext.jobs.runner import Runner
 from asknext.logs import fields, log, log_failure
 from asknext.signals import StopSignal
-from asknext.store import blobs, changes, jobs
+from asknext.store import blobs, case_erasure, changes, jobs
 from asknext.store.database import Database
 from asknext.store.outages import is_database_away
 
@@ -52,6 +52,8 @@ def sweep(queue: Queue, runner: Runner) -> bool:
             runner.retry(attempt)
         queue.resend_lost()
         blobs.erase(queue.database, abandoned)
+        if days := queue.settings.case_retention_days:
+            case_erasure.erase_expired(queue.database, days)
     except Exception as error:
         log_failure("sweeping for lost jobs", error)
         return not is_database_away(error)

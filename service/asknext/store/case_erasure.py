@@ -1,0 +1,57 @@
+"""Erasing cases, so that nothing of their values is left in SQLite's files.
+
+`secure_delete` is not enough: when SQLite moves rows between the pages of a table, it leaves stale
+copies that no deletion reaches. Overflow pages never move, and are zeroed when freed. So a case
+is padded to a size at which SQLite keeps only blanks in the table's page, and the rest in overflow
+pages. The sizes are from section 1.6 of https://www.sqlite.org/fileformat2.html, for 4 KiB pages.
+"""
+
+from sqlalchemy import Connection, delete, select
+
+from asknext.store import audit, idempotency
+from asknext.store.database import Database, Now
+from asknext.store.tables.cases import cases
+from asknext.store.tables.keys import idempotency as tickets
+
+KEPT_IN_PAGE = 489  # bytes, if the other columns together take no more than this
+OVERFLOW_PAGE = 4092
+ERASED_TOGETHER = 250
+BATCHES = 8
+SECONDS_A_DAY = 86_400
+
+
+def padded(connection: Connection, state: bytes, history: bytes) -> dict[str, bytes]:
+    """The two columns, with spaces that JSON ignores."""
+    if connection.dialect.name == "sqlite":
+        state = b" " * KEPT_IN_PAGE + state
+        history += b" " * (-(len(state) + len(history)) % OVERFLOW_PAGE)
+    return {"state": state, "history": history}
+
+
+def erase(database: Database, case_id: str, key_id: str) -> None:
+    with database.write() as connection:
+        deletion = delete(cases).where(cases.c.id == case_id).returning(cases.c.model)
+        if model := connection.scalar(deletion):
+            idempotency.forget(connection, case_id)
+            audit.record(connection, key_id, "case.delete", model, {"case": case_id})
+    database.empty_log()
+
+
+def erase_expired(database: Database, days: float) -> int:
+    """Erases a bounded number of the cases unchanged for that long, and returns how many."""
+    with database.read() as connection:
+        now = connection.execute(select(Now())).scalar_one()
+        expired = cases.c.updated_at < now - days * SECONDS_A_DAY
+        oldest = select(cases.c.serial).where(expired).order_by(cases.c.updated_at)
+        serials = connection.scalars(oldest.limit(BATCHES * ERASED_TOGETHER)).all()
+    erased = 0
+    for start in range(0, len(serials), ERASED_TOGETHER):
+        # One that has changed since it was found is kept.
+        batch = cases.c.serial.in_(serials[start : start + ERASED_TOGETHER]) & expired
+        with database.write() as connection:
+            ids = connection.scalars(delete(cases).where(batch).returning(cases.c.id)).all()
+            connection.execute(delete(tickets).where(tickets.c.created_id.in_(ids)))
+        erased += len(ids)
+    if erased:
+        database.empty_log()
+    return erased
