@@ -1,9 +1,10 @@
 """The commands that run the service and look after its database."""
 
+import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import IO, TYPE_CHECKING, Any
 
 import click
 
@@ -66,6 +67,51 @@ def migrate(**options: Any) -> None:
     click.echo("The database is up to date.")
 
 
+@click.command()
+@click.argument("file", type=click.Path(dir_okay=False, allow_dash=True, path_type=Path))
+@data_dir_option
+def backup(file: Path, **options: Any) -> None:
+    """Write the whole database to a new FILE, or with - to standard output.
+
+    The service may go on running. The file holds every dataset and case, so keep it private.
+    """
+    from asknext.server.files import private_file
+    from asknext.store.backup import back_up, no_database
+    from asknext.store.database import SQLITE_FILE, Database
+
+    piped = str(file) == "-"
+    if piped and sys.stdout.isatty():
+        raise click.UsageError("A backup is not text. Name a file, or redirect the output.")
+    if not piped and file.exists():
+        raise click.ClickException(f"{file} exists already. Choose another name.")
+    if not file.parent.is_dir():
+        raise click.ClickException(f"There is no folder {file.parent}.")
+    with _configured(options) as settings:
+        if settings.database_url is None and not (settings.data_dir / SQLITE_FILE).exists():
+            raise no_database()
+        target = click.open_file("-", "wb") if piped else private_file(file)
+        with closing(Database(settings)) as database, target as output:
+            rows = back_up(database, output)
+            output.flush()
+    click.echo(f"Backed up {rows:,} rows.", err=True)
+
+
+@click.command()
+@click.argument("file", type=click.File("rb"))
+@data_dir_option
+def restore(file: IO[bytes], **options: Any) -> None:
+    """Fill an empty database from a backup FILE, or with - from standard input.
+
+    The backup may come from the other kind of database, or from an earlier asknext.
+    """
+    from asknext.store import backup
+    from asknext.store.database import Database
+
+    with _configured(options) as settings, closing(Database(settings)) as database:
+        rows = backup.restore(database, file)
+    click.echo(f"Restored {rows:,} rows. The keys are those that were in force at the backup.")
+
+
 @contextmanager
 def _configured(options: dict[str, Any]) -> Iterator["Settings"]:
     """Also turns what an operator can put right into a message without a traceback."""
@@ -89,4 +135,4 @@ def _configured(options: dict[str, Any]) -> Iterator["Settings"]:
         raise click.ClickException(f"Cannot use the database: {error.orig}") from None
 
 
-COMMANDS = (serve, worker, migrate)
+COMMANDS = (serve, worker, migrate, backup, restore)

@@ -1,11 +1,11 @@
 """What must be in place before any process starts: the schema and the first key."""
 
-import os
 import secrets
 from pathlib import Path
 from typing import NamedTuple
 
 from asknext.jobs.queue import Queue
+from asknext.server.files import private_file
 from asknext.settings import Settings
 from asknext.store import keys
 from asknext.store.database import Database
@@ -44,9 +44,6 @@ def ensure_admin_key(database: Database, settings: Settings) -> AdminKey:
 
 def _generate(path: Path) -> str:
     secret = "ask_" + secrets.token_urlsafe(32)
-    path.unlink(missing_ok=True)
-    path.touch(mode=0o600)
-    with path.open("w") as file:
-        print(secret, file=file, flush=True)
-        os.fsync(file.fileno())
+    with private_file(path) as file:
+        file.write(f"{secret}\n".encode())
     return secret

@@ -17,6 +17,7 @@ from sqlalchemy.sql.functions import FunctionElement
 from asknext.errors import Refusal
 from asknext.settings import Settings
 
+SQLITE_FILE = "asknext.db"
 SQLITE_BUSY_SECONDS = 30
 EMPTY_LOG_WITHIN_SECONDS = 2
 EMPTY_LOG_WAIT_MILLISECONDS = 50
@@ -143,7 +144,7 @@ def _configure_postgresql(connection: Any, _: object) -> None:
 
 def _url(settings: Settings) -> URL:
     if settings.database_url is None:
-        return URL.create("sqlite", database=str(settings.data_file("asknext.db")))
+        return URL.create("sqlite", database=str(settings.data_file(SQLITE_FILE)))
     unusable = Refusal(
         "bad_setting",
         "ASKNEXT_DATABASE_URL must look like postgresql://user:password@host/name "

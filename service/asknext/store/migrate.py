@@ -9,7 +9,7 @@ from alembic import command
 from alembic.config import Config
 from alembic.migration import MigrationContext
 from alembic.script import ScriptDirectory
-from sqlalchemy import func, select
+from sqlalchemy import Connection, func, select
 
 from asknext.errors import Refusal
 from asknext.store.database import Database
@@ -35,19 +35,58 @@ def starting_alone(database: Database) -> Iterator[None]:
 
 def migrate(database: Database) -> None:
     """All in one transaction, so an interrupted run leaves nothing half done."""
-    if database.is_sqlite:
-        with database.read() as connection:
+    with changing_schema(database) as connection:
+        upgrade(connection)
+
+
+@contextmanager
+def changing_schema(database: Database) -> Iterator[Connection]:
+    with database.read() as connection:
+        if database.is_sqlite:
             connection.exec_driver_sql("PRAGMA journal_mode = WAL")
+        else:
+            _require_unicode(connection)
+    with database.write() as connection:
+        yield connection
+
+
+def upgrade(connection: Connection, revision: str = "head") -> None:
+    schema_of(connection)
+    config = _config()
+    config.attributes["connection"] = connection
+    command.upgrade(config, revision)
+
+
+def schema_of(connection: Connection) -> str | None:
+    """The last migration that has run. Refuses one that came with a later program."""
+    revision = MigrationContext.configure(connection).get_current_revision()
+    if revision is not None:
+        require_known(revision, "database")
+    return revision
+
+
+def require_known(revision: str, holder: str) -> None:
+    known = [script.revision for script in ScriptDirectory.from_config(_config()).walk_revisions()]
+    if revision not in known:
+        raise Refusal(
+            f"{holder}_too_new",
+            f"The {holder} has schema {revision}, which a later asknext wrote. This one knows "
+            f"schemas up to {known[0]}. Upgrade asknext.",
+        )
+
+
+def _require_unicode(connection: Connection) -> None:
+    encoding = connection.exec_driver_sql("SHOW server_encoding").scalar_one()
+    # SQL_ASCII keeps whatever bytes it is given.
+    if encoding not in ("UTF8", "SQL_ASCII"):
+        raise Refusal(
+            "bad_database",
+            f"The database's encoding is {encoding}, which cannot hold every name. "
+            "Make one with `createdb --encoding UTF8 --template template0`.",
+        )
+
+
+def _config() -> Config:
     config = Config()
     config.set_main_option("script_location", str(SCRIPTS).replace("%", "%%"))
-    known = {script.revision for script in ScriptDirectory.from_config(config).walk_revisions()}
-    with database.write() as connection:
-        current = MigrationContext.configure(connection).get_current_revision()
-        if current is not None and current not in known:
-            raise Refusal(
-                "database_too_new",
-                f"The database has schema {current}, which this asknext does not know. "
-                "Upgrade asknext.",
-            )
-        config.attributes["connection"] = connection
-        command.upgrade(config, "head")
+    return config
