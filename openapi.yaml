@@ -1762,6 +1762,87 @@ paths:
       required: true
       schema:
         type: string
+  /v1/models/{model}/versions/{version}/tree:
+    get:
+      responses:
+        default:
+          $ref: '#/components/responses/OtherError'
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Tree'
+            text/vnd.graphviz:
+              schema:
+                type: string
+            image/svg+xml:
+              schema:
+                type: string
+            text/plain:
+              schema:
+                type: string
+        '401':
+          $ref: '#/components/responses/Error401'
+        '403':
+          $ref: '#/components/responses/Error403'
+        '404':
+          $ref: '#/components/responses/Error404'
+        '410':
+          $ref: '#/components/responses/Error410'
+        '422':
+          $ref: '#/components/responses/Error422'
+      summary: Export a version's policy as a tree
+      description: 'A tree past its format''s limit is refused with `export_too_large`. Take it in parts,
+        with
+
+        `depth` and `node`.'
+      tags:
+      - exports
+      operationId: get_tree
+      parameters:
+      - in: query
+        name: format
+        description: '`key` is a numbered identification key, `table` a decision table as CSV, and `diagram`
+          an SVG with identical subtrees merged.'
+        schema:
+          type: string
+          default: json
+          enum:
+          - json
+          - dot
+          - svg
+          - mermaid
+          - key
+          - diagram
+        required: false
+      - in: query
+        name: depth
+        description: How many questions to show on each path. The rest is marked as cut.
+        schema:
+          type: integer
+          minimum: 1
+        required: false
+      - in: query
+        name: node
+        description: The id of the node to start from, as a cut names it.
+        schema:
+          type: integer
+          default: 0
+          minimum: 0
+        required: false
+      x-role: build
+    parameters:
+    - in: path
+      name: model
+      required: true
+      schema:
+        type: string
+    - in: path
+      name: version
+      required: true
+      schema:
+        type: string
   /fhir/metadata:
     get:
       responses:
@@ -2453,52 +2534,6 @@ paths:
       - models
       operationId: delete_version
       x-role: admin
-  /v1/models/{model}/versions/{version}/tree:
-    get:
-      responses:
-        default:
-          $ref: '#/components/responses/OtherError'
-        '200':
-          description: OK
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/Tree'
-        '401':
-          $ref: '#/components/responses/Error401'
-        '403':
-          $ref: '#/components/responses/Error403'
-        '404':
-          $ref: '#/components/responses/Error404'
-        '410':
-          $ref: '#/components/responses/Error410'
-        '422':
-          $ref: '#/components/responses/Error422'
-      summary: Get a version's policy as a tree
-      tags:
-      - models
-      operationId: get_tree
-      parameters:
-      - in: query
-        name: format
-        schema:
-          type: string
-          default: json
-          enum:
-          - json
-        required: false
-      x-role: admin
-    parameters:
-    - in: path
-      name: model
-      required: true
-      schema:
-        type: string
-    - in: path
-      name: version
-      required: true
-      schema:
-        type: string
   /v1/models/{model}/aliases/{alias}:
     put:
       responses:
@@ -2568,6 +2603,8 @@ tags:
   description: Labelled rows to build from, or to evaluate on.
 - name: evaluations
   description: What a version costs on a dataset's rows, or against another.
+- name: exports
+  description: A version's tree, to read, draw or print.
 - name: fhir
   description: HL7 FHIR R4 adaptive forms, as Structured Data Capture defines them.
 - name: health
@@ -5041,6 +5078,135 @@ components:
       - items
       - next
       additionalProperties: false
+    PathStep:
+      type: object
+      properties:
+        outcomes:
+          type: array
+          description: Of a categorical feature.
+          example:
+          - 'yes'
+          items:
+            type: string
+        above:
+          type:
+          - number
+          - 'null'
+          description: 'Of a number. Null: no lower end.'
+        at_most:
+          type:
+          - number
+          - 'null'
+          description: 'Of a number. Null: no upper end.'
+        feature:
+          type: string
+      required:
+      - feature
+      additionalProperties: false
+    Branch:
+      type: object
+      properties:
+        outcomes:
+          type: array
+          description: Of a categorical feature.
+          example:
+          - 'yes'
+          items:
+            type: string
+        above:
+          type:
+          - number
+          - 'null'
+          description: 'Of a number. Null: no lower end.'
+        at_most:
+          type:
+          - number
+          - 'null'
+          description: 'Of a number. Null: no upper end.'
+        node:
+          type: integer
+          description: The id of the node that it leads to.
+          example: 1
+      required:
+      - node
+      additionalProperties: false
+    Node:
+      type: object
+      properties:
+        id:
+          type: integer
+          description: In a whole tree, its place in `nodes`.
+          example: 0
+        kind:
+          type: string
+          enum:
+          - ask
+          - decide
+          - plan
+          - cut
+          description: '`plan` hands over to planning at request time. `cut` lies at `depth`.'
+          example: ask
+        share:
+          type: number
+          description: Of cases, or training rows, that come here.
+          example: 1
+        feature:
+          type: string
+          description: What is asked.
+          example: rash
+        unit:
+          type: string
+        cost:
+          type: number
+          description: The price here, which is 0 if it was asked further up.
+          example: 1
+        branches:
+          type: array
+          items:
+            $ref: '#/components/schemas/Branch'
+        hidden:
+          type: integer
+          description: 'Of a cut: how many stored nodes lie below it.'
+        decision:
+          type: string
+        probabilities:
+          type: object
+          description: Only for a dataset's tree.
+          additionalProperties:
+            type: number
+      required:
+      - id
+      - kind
+      - share
+      additionalProperties: false
+    Tree:
+      type: object
+      properties:
+        root:
+          type: integer
+          description: The id of the node that it starts from.
+          example: 0
+        path:
+          type: array
+          description: What leads to `root`.
+          items:
+            $ref: '#/components/schemas/PathStep'
+        cut:
+          type: array
+          description: The nodes to go on from.
+          example: []
+          items:
+            type: integer
+        nodes:
+          type: array
+          items:
+            $ref: '#/components/schemas/Node'
+      required:
+      - cut
+      - nodes
+      - path
+      - root
+      additionalProperties: false
     FhirResource:
       type: object
       properties:
@@ -5525,88 +5691,6 @@ components:
       - report
       - tags
       - version
-      additionalProperties: false
-    Branch:
-      type: object
-      properties:
-        outcomes:
-          type: array
-          description: Of a categorical feature.
-          example:
-          - 'yes'
-          items:
-            type: string
-        above:
-          type:
-          - number
-          - 'null'
-          description: 'Of a number. Null: no lower end.'
-        at_most:
-          type:
-          - number
-          - 'null'
-          description: 'Of a number. Null: no upper end.'
-        node:
-          type: integer
-          description: The id of the node that it leads to.
-          example: 1
-      required:
-      - node
-      additionalProperties: false
-    Node:
-      type: object
-      properties:
-        id:
-          type: integer
-          description: Its place in `nodes`. The root is 0.
-          example: 0
-        kind:
-          type: string
-          enum:
-          - ask
-          - decide
-          - plan
-          description: '`plan` hands over to planning at request time.'
-          example: ask
-        share:
-          type: number
-          description: Of cases, or training rows, that come here.
-          example: 1
-        feature:
-          type: string
-          description: What is asked.
-          example: rash
-        unit:
-          type: string
-        cost:
-          type: number
-          description: The price here, which is 0 if it was asked further up.
-          example: 1
-        branches:
-          type: array
-          items:
-            $ref: '#/components/schemas/Branch'
-        decision:
-          type: string
-        probabilities:
-          type: object
-          description: Only for a dataset's tree.
-          additionalProperties:
-            type: number
-      required:
-      - id
-      - kind
-      - share
-      additionalProperties: false
-    Tree:
-      type: object
-      properties:
-        nodes:
-          type: array
-          items:
-            $ref: '#/components/schemas/Node'
-      required:
-      - nodes
       additionalProperties: false
     AliasRequest:
       type: object

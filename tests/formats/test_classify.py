@@ -1,10 +1,13 @@
 """Reading a classify request against a version, and the reply."""
 
+import json
+
 import pytest
 
 from asknext.errors import Refusal
 from asknext.formats.classify import ClassifyReplySchema
-from asknext.formats.tree_json import TreeSchema, tree_json
+from asknext.formats.exports import export
+from asknext.formats.exports.tree_json import TreeSchema
 from tests.building import build
 from tests.methods.made_up import definition, table_problem
 from tests.problems import example
@@ -76,7 +79,7 @@ def test_thresholds_are_double_precision_and_a_value_on_one_goes_left(glucose):
 
 
 def test_a_number_that_is_split_twice_is_named_and_paid_for_once(glucose):
-    tree = tree_json(glucose.model)
+    tree = json.loads(export(glucose.model, "json"))
     assert not TreeSchema().validate(tree)
     asks = [node for node in tree["nodes"] if node["kind"] == "ask"]
     assert [(n["feature"], n["unit"], n["cost"]) for n in asks] == [
@@ -87,7 +90,7 @@ def test_a_number_that_is_split_twice_is_named_and_paid_for_once(glucose):
 
 
 def test_the_exported_tree_decides_as_classify_does(chest_pain):
-    nodes, pending, leaves = tree_json(chest_pain.model)["nodes"], [(0, {})], 0
+    nodes, pending, leaves = json.loads(export(chest_pain.model, "json"))["nodes"], [(0, {})], 0
     while pending:
         place, answers = pending.pop()
         node, reply = nodes[place], chest_pain.classify(answers)

@@ -5,9 +5,9 @@ import pytest
 
 from asknext.core.effort import Effort
 from asknext.core.problem import Problem
+from asknext.formats.exports import export
 from asknext.formats.tables import read_table
 from asknext.formats.to_core import to_rows
-from asknext.formats.tree_json import tree_json
 from asknext.methods.datasets.binning import bin_rows
 from asknext.methods.datasets.solver import Solver, make_rules
 from tests.building import build
@@ -66,7 +66,7 @@ def test_it_equals_brute_force_on_wide_tables(seed):
 def test_neither_the_pair_search_nor_a_second_thread_changes_a_deep_optimum(seed, monkeypatch):
     problem, rows = wide_table(seed, 500)
     one, two = (build(problem, rows, name="exact", max_depth=5, folds=0, threads=n) for n in (1, 2))
-    assert tree_json(one.model) == tree_json(two.model)
+    assert export(one.model, "json") == export(two.model, "json")
     monkeypatch.setattr(Problem, "has_vast_losses", True)
     plain = build(problem, rows, name="exact", max_depth=5, folds=0)
     assert plain.total == pytest.approx(one.total)

@@ -14,7 +14,6 @@ from asknext.errors import Refusal
 from asknext.formats.methods import MethodSchema
 from asknext.formats.problem import ProblemSchema
 from asknext.formats.schema import Whole, about, load
-from asknext.formats.tree_json import TreeSchema, tree_json
 from asknext.formats.versions import ReportSchema
 from asknext.store import models, versions
 
@@ -60,14 +59,10 @@ class AliasSchema(Schema):
     version = fields.Integer(required=True)
 
 
-class TreeQuerySchema(Schema):
-    format = fields.String(load_default="json", validate=validate.OneOf(["json"]))
-
-
 ModelPageSchema, VersionPageSchema = page_of(ModelSchema), page_of(VersionSummarySchema)
 MODEL, MODEL_PAGE = ModelSchema(), ModelPageSchema()
 VERSION, VERSION_PAGE = VersionSchema(), VersionPageSchema()
-ALIAS_REQUEST, TREE_QUERY = AliasRequestSchema(), TreeQuerySchema()
+ALIAS_REQUEST = AliasRequestSchema()
 ONE_VERSION = "/models/<model>/versions/<version>"
 
 
@@ -108,16 +103,6 @@ def get_version(call: Call, model: str, version: str) -> Response:
     with call.database.read() as connection:
         number = versions.resolve(connection, model, number_or_alias(version))
         return reply(VERSION, versions.get(connection, model, number))
-
-
-@resource.operation(
-    "GET", ONE_VERSION + "/tree", {200: content(TreeSchema)}, errors=(404, 410), query=TREE_QUERY
-)
-def get_tree(call: Call, model: str, version: str) -> Response:
-    """Get a version's policy as a tree"""
-    call.query(TREE_QUERY)
-    number = call.cache.number(model, number_or_alias(version))
-    return json_reply(tree_json(call.cache.model(model, number)))
 
 
 @resource.operation("DELETE", ONE_VERSION, {204: {}}, errors=(404, 409, 410, 422))

@@ -1,0 +1,89 @@
+"""Versions to export, and cases to put through them."""
+
+import json
+import math
+from functools import cache
+from random import Random
+
+from asknext.errors import Refusal
+from asknext.formats.exports import export
+from tests.building import build
+from tests.oracles.generate import random_definition, random_table
+
+AWKWARD = [
+    "A & B <5",
+    'say "hi", it\'s',
+    "two\nlines",
+    "back\\slash \\N \\G\\",
+    "=cmd()",
+    "-1+2",
+    "bell\x07\x1b\u202e",
+    "<script>alert(1)</script>",
+    "&amp; &#60; ]]> -->",
+    "%%{init: {}}%% #35;",
+    "`**b**` $$x$$ fa:fa-car _x_",
+    "direction TB",
+    "a ... go to 2",
+    "any result",
+    "a | b",
+    " padded ",
+    "größe 日本語",
+]
+
+
+def one_test_tells_all(names, feature="f", **described):
+    return {
+        "classes": [{"name": name, "prior": 1 / len(names)} for name in names],
+        "loss": {"default": 100},
+        "features": [
+            {"name": feature, "cost": 1, "outcomes": names}
+            | {"likelihood": {name: {name: 1} for name in names}}
+            | described
+        ],
+    }
+
+
+@cache
+def awkward():
+    return build(one_test_tells_all(AWKWARD, '=<"f">\\\n', unit="<b>&"))
+
+
+@cache
+def glucose():
+    """It splits at 1.89999998, which single precision cannot tell from 1.9."""
+    levels = {1.89999996: "low", 1.9: "fine", 8: "high"}
+    rows = [{"glucose": level, "is": label} for level, label in levels.items()] * 5
+    feature = {"name": "glucose", "kind": "numeric", "cost": 1, "unit": "mmol/l"}
+    problem = {"target": "is", "loss": {"default": 100}, "features": [feature]}
+    return build(problem, rows, name="exact", folds=0)
+
+
+@cache
+def generated(seed):
+    if seed % 2:
+        return build(*random_table(seed), name="exact", max_depth=4, folds=0)
+    return build(random_definition(seed))
+
+
+def as_json(version, **part):
+    return json.loads(export(version.model, "json", **part))
+
+
+def decided_cases(version, count=30):
+    """Cases with the decision that classify gives. Numbers lie on thresholds and just past them."""
+    rng, numbers = Random(0), {}
+    for node in as_json(version)["nodes"]:
+        for branch in node.get("branches", ()):
+            if (end := branch.get("at_most")) is not None:
+                numbers.setdefault(node["feature"], []).extend([end, math.nextafter(end, math.inf)])
+    choices = {
+        feature["name"]: feature.get("outcomes") or numbers.get(feature["name"], [0])
+        for feature in version.problem["features"]
+    }
+    for _ in range(count):
+        case = {name: rng.choice(values) for name, values in choices.items()}
+        try:
+            yield case, version.interview(case)[0]["decision"]
+        except Refusal as refusal:
+            if refusal.code != "contradictory_answers":
+                raise
