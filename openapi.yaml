@@ -540,12 +540,12 @@ paths:
                 reference: visit-1042
                 status: ask
                 ask:
-                  feature: crackles
+                  feature: swab
                   kind: categorical
-                  cost: 6
+                  cost: 15
                   outcomes:
-                  - 'no'
-                  - 'yes'
+                  - negative
+                  - positive
                 decision: null
                 reason: null
                 provisional: pneumonia
@@ -692,12 +692,12 @@ paths:
                 reference: visit-1042
                 status: ask
                 ask:
-                  feature: crackles
+                  feature: swab
                   kind: categorical
-                  cost: 6
+                  cost: 15
                   outcomes:
-                  - 'no'
-                  - 'yes'
+                  - negative
+                  - positive
                 decision: null
                 reason: null
                 provisional: pneumonia
@@ -749,12 +749,12 @@ paths:
                 reference: visit-1042
                 status: ask
                 ask:
-                  feature: crackles
+                  feature: swab
                   kind: categorical
-                  cost: 6
+                  cost: 15
                   outcomes:
-                  - 'no'
-                  - 'yes'
+                  - negative
+                  - positive
                 decision: null
                 reason: null
                 provisional: pneumonia
@@ -856,8 +856,8 @@ paths:
                   key: 5f0c1d7e9b3a4c62a8e4d1f07b6c9a35
                 - number: 4
                   type: asked
-                  feature: crackles
-                  cost: 6
+                  feature: swab
+                  cost: 15
                   at: '2026-03-02T09:15:04.120+00:00'
                   key: 5f0c1d7e9b3a4c62a8e4d1f07b6c9a35
                 next: null
@@ -914,12 +914,12 @@ paths:
                 reference: visit-1042
                 status: ask
                 ask:
-                  feature: crackles
+                  feature: swab
                   kind: categorical
-                  cost: 6
+                  cost: 15
                   outcomes:
-                  - 'no'
-                  - 'yes'
+                  - negative
+                  - positive
                 decision: null
                 reason: null
                 provisional: pneumonia
@@ -1031,7 +1031,7 @@ paths:
             example:
               answers:
                 fever: 'yes'
-      x-role: admin
+      x-role: classify
     parameters:
     - in: path
       name: model

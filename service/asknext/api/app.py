@@ -5,9 +5,9 @@ from flask import Flask
 from asknext import console
 from asknext.api.cache import Cache
 from asknext.api.call import Services
-from asknext.api.classify import with_shortcut
 from asknext.api.observe import observed
 from asknext.api.problems import handle_errors
+from asknext.api.shortcut import with_shortcuts
 from asknext.api.spec import add_documentation, add_routes
 from asknext.api.tally import Tally
 from asknext.jobs.queue import Queue
@@ -23,5 +23,5 @@ def create_app(queue: Queue) -> Flask:
     handle_errors(app)
     # Last, since it counts by the routes that there are.
     tally = app.extensions["tally"] = Tally(app.view_functions, queue.settings.workers)
-    app.wsgi_app = observed(with_shortcut(app, cache), tally)  # type: ignore[method-assign, assignment]
+    app.wsgi_app = observed(with_shortcuts(app), tally)  # type: ignore[method-assign, assignment]
     return app

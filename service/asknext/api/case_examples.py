@@ -13,7 +13,12 @@ CASE = {
     "version": 1,
     "reference": "visit-1042",
     "status": "ask",
-    "ask": {"feature": "crackles", "kind": "categorical", "cost": 6, "outcomes": ["no", "yes"]},
+    "ask": {
+        "feature": "swab",
+        "kind": "categorical",
+        "cost": 15,
+        "outcomes": ["negative", "positive"],
+    },
     "decision": None,
     "reason": None,
     "provisional": "pneumonia",
@@ -32,6 +37,6 @@ _EVENTS: list[Json] = [
     {"type": "opened", "options": {}},
     {"type": "asked", "feature": "fever", "cost": 1},
     {"type": "answered", "feature": "fever", "value": "yes", "cost": 1, "volunteered": False},
-    {"type": "asked", "feature": "crackles", "cost": 6},
+    {"type": "asked", "feature": "swab", "cost": 15},
 ]
 EVENTS = {"items": [{"number": n, **e, **_BY} for n, e in enumerate(_EVENTS, 1)], "next": None}

@@ -1,16 +1,10 @@
 """The next step for one case."""
 
-import re
-from collections.abc import Iterable
-from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
-
-from flask import Flask, Response
-from werkzeug import Request
+from flask import Response
 
 from asknext.api import examples
-from asknext.api.bodies import JSON, json_bytes, json_reply, read_json
-from asknext.api.cache import Cache
-from asknext.api.call import Call, authenticate
+from asknext.api.bodies import json_reply, read_json
+from asknext.api.call import Call
 from asknext.api.resource import Resource, content
 from asknext.formats.classify import (
     ClassifyReplySchema,
@@ -20,8 +14,6 @@ from asknext.formats.classify import (
 )
 from asknext.formats.schema import Json
 
-USUAL_PATH = re.compile("/v1/models/([a-z0-9_-]+)/classify")
-
 resource = Resource("classify", "Ask for one feature at a time, then decide.")
 
 
@@ -29,6 +21,7 @@ resource = Resource("classify", "Ask for one feature at a time, then decide.")
     "POST",
     "/models/<model>/classify",
     {200: content(ClassifyReplySchema, examples.CLASSIFY_REPLY)},
+    role="classify",
     errors=(404, 410),
     body=content(ClassifyRequestSchema, examples.CLASSIFY_REQUEST) | {"required": False},
 )
@@ -37,31 +30,11 @@ def classify_case(call: Call, model: str) -> Response:
 
     Keeps no state: send all that is known so far.
     """
-    return json_reply(_step(call.cache, call.request, model))
+    return json_reply(step_classify(call, model))
 
 
-def with_shortcut(app: Flask, cache: Cache) -> WSGIApplication:
-    """Answers classify ahead of Flask, whose dispatch costs about as much as the step itself."""
-    flask = app.wsgi_app
-
-    def application(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
-        path = USUAL_PATH.fullmatch(environ["PATH_INFO"])
-        if path is None or environ["REQUEST_METHOD"] != "POST":
-            return flask(environ, start_response)
-        try:
-            request = Request(environ, populate_request=False)
-            authenticate(cache, request)
-            body = json_bytes(_step(cache, request, path[1]))
-        except Exception as error:
-            with app.request_context(environ):
-                return app.make_response(app.handle_user_exception(error))(environ, start_response)
-        start_response("200 OK", [("Content-Type", JSON), ("Content-Length", str(len(body)))])
-        return [body]
-
-    return application
-
-
-def _step(cache: Cache, request: Request, model: str) -> Json:
-    asked = read_request(read_json(request))
+def step_classify(call: Call, model: str) -> Json:
+    call.permit(model)
+    asked, cache = read_request(read_json(call.request)), call.cache
     number = cache.number(model, asked["version"])
     return {"model": model, "version": number, **classify(cache.model(model, number), asked)}

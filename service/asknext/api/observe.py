@@ -12,9 +12,14 @@ from asknext.api.tally import UNMATCHED, Tally
 from asknext.logs import fields, log, request_id
 
 USABLE_ID = re.compile(r"[A-Za-z0-9][A-Za-z0-9._:=+/-]{0,127}")
-CLASSIFY = "classify.classify_case"
 # So frequent that they are logged only at the debug level, unless they fail.
-QUIET = {CLASSIFY, "health.check_alive", "health.check_ready", "metrics.get_metrics"}
+QUIET = {
+    "classify.classify_case",
+    "cases.update_case",
+    "health.check_alive",
+    "health.check_ready",
+    "metrics.get_metrics",
+}
 
 
 def observed(inner: WSGIApplication, tally: Tally) -> WSGIApplication:
@@ -30,9 +35,9 @@ def observed(inner: WSGIApplication, tally: Tally) -> WSGIApplication:
 
         def start(status_line: str, headers: "Any", error: "Any" = None) -> "Any":
             seconds, status = perf_counter() - started, status_line[:3]
-            # Flask leaves its request here. Only classify is answered without it.
+            # Flask leaves its request here. A shortcut is answered without it.
             request = environ.get("werkzeug.request")
-            endpoint = CLASSIFY if request is None else request.endpoint or UNMATCHED
+            endpoint = (request.endpoint or UNMATCHED) if request else environ["asknext.endpoint"]
             count(endpoint, status, seconds)
             if status != "200" or endpoint not in quiet:
                 _log_request(environ, endpoint, int(status), seconds)

@@ -1,0 +1,55 @@
+"""Answers the two frequent requests ahead of Flask, whose dispatch costs as much as a step."""
+
+import re
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
+from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
+
+from flask import Flask
+from werkzeug import Request
+
+from asknext.api.bodies import JSON, json_bytes
+from asknext.api.call import Call, authenticate
+from asknext.api.cases import step_case
+from asknext.api.classify import step_classify
+from asknext.formats.schema import Json
+
+
+class Shortcut(NamedTuple):
+    """Of an operation that every role may call. `answer` checks the key's models."""
+
+    path: re.Pattern[str]
+    endpoint: str
+    answer: Callable[[Call, str], Json]
+
+
+BY_METHOD = {
+    "POST": Shortcut(
+        re.compile("/v1/models/([a-z0-9_-]+)/classify"), "classify.classify_case", step_classify
+    ),
+    "PATCH": Shortcut(re.compile("/v1/cases/([a-f0-9]+)"), "cases.update_case", step_case),
+}
+
+
+def with_shortcuts(app: Flask) -> WSGIApplication:
+    flask = app.wsgi_app
+    database, queue, cache = app.extensions["asknext"]
+
+    def application(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+        shortcut = BY_METHOD.get(environ["REQUEST_METHOD"])
+        if shortcut is None or (path := shortcut.path.fullmatch(environ["PATH_INFO"])) is None:
+            return flask(environ, start_response)
+        _, endpoint, answer = shortcut
+        environ["asknext.endpoint"] = endpoint
+        try:
+            request = Request(environ, populate_request=False)
+            key = authenticate(cache, request)
+            environ["asknext.key"] = key.id
+            body = json_bytes(answer(Call(database, queue, cache, request, key, endpoint), path[1]))
+        except Exception as error:
+            with app.request_context(environ):
+                return app.make_response(app.handle_user_exception(error))(environ, start_response)
+        start_response("200 OK", [("Content-Type", JSON), ("Content-Length", str(len(body)))])
+        return [body]
+
+    return application
