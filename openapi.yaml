@@ -6,6 +6,225 @@ info:
 security:
 - key: []
 paths:
+  /v1/models/{model}/aliases/{alias}:
+    get:
+      responses:
+        default:
+          $ref: '#/components/responses/OtherError'
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Alias'
+              example:
+                model: triage
+                alias: live
+                version: 1
+        '401':
+          $ref: '#/components/responses/Error401'
+        '403':
+          $ref: '#/components/responses/Error403'
+        '404':
+          $ref: '#/components/responses/Error404'
+      summary: Look up the version that an alias points at
+      description: It is answered from memory, with the version that classify would use.
+      tags:
+      - aliases
+      operationId: get_alias
+      x-role: classify
+    parameters:
+    - in: path
+      name: model
+      required: true
+      schema:
+        type: string
+    - in: path
+      name: alias
+      required: true
+      schema:
+        type: string
+    put:
+      responses:
+        default:
+          $ref: '#/components/responses/OtherError'
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Alias'
+              example:
+                model: triage
+                alias: live
+                version: 1
+        '400':
+          $ref: '#/components/responses/Error400'
+        '401':
+          $ref: '#/components/responses/Error401'
+        '403':
+          $ref: '#/components/responses/Error403'
+        '404':
+          $ref: '#/components/responses/Error404'
+        '409':
+          $ref: '#/components/responses/Error409'
+        '410':
+          $ref: '#/components/responses/Error410'
+        '413':
+          $ref: '#/components/responses/Error413'
+        '422':
+          $ref: '#/components/responses/Error422'
+      summary: Point an alias at a version
+      description: By the time this answers, every process serves the new version.
+      tags:
+      - aliases
+      operationId: set_alias
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/AliasRequest'
+            example:
+              version: 1
+      x-role: admin
+    delete:
+      responses:
+        default:
+          $ref: '#/components/responses/OtherError'
+        '204':
+          description: No Content
+        '401':
+          $ref: '#/components/responses/Error401'
+        '403':
+          $ref: '#/components/responses/Error403'
+        '404':
+          $ref: '#/components/responses/Error404'
+        '409':
+          $ref: '#/components/responses/Error409'
+        '422':
+          $ref: '#/components/responses/Error422'
+      summary: Delete an alias
+      description: Its history stays. Without `live`, classify must name a version.
+      tags:
+      - aliases
+      operationId: delete_alias
+      parameters:
+      - in: query
+        name: if_version
+        description: Answer 409 and change nothing, unless the alias points at this version now.
+        schema:
+          type: integer
+          minimum: 1
+        required: false
+      x-role: admin
+  /v1/models/{model}/aliases/{alias}/rollback:
+    post:
+      responses:
+        default:
+          $ref: '#/components/responses/OtherError'
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Alias'
+              example:
+                model: triage
+                alias: live
+                version: 1
+        '400':
+          $ref: '#/components/responses/Error400'
+        '401':
+          $ref: '#/components/responses/Error401'
+        '403':
+          $ref: '#/components/responses/Error403'
+        '404':
+          $ref: '#/components/responses/Error404'
+        '409':
+          $ref: '#/components/responses/Error409'
+        '410':
+          $ref: '#/components/responses/Error410'
+        '413':
+          $ref: '#/components/responses/Error413'
+        '422':
+          $ref: '#/components/responses/Error422'
+      summary: Undo an alias's last move, or its deletion
+      description: Each call goes one move further back. With `if_version` it is safe to retry.
+      tags:
+      - aliases
+      operationId: roll_back_alias
+      requestBody:
+        required: false
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/AliasCondition'
+            example:
+              if_version: 2
+      x-role: admin
+    parameters:
+    - in: path
+      name: model
+      required: true
+      schema:
+        type: string
+    - in: path
+      name: alias
+      required: true
+      schema:
+        type: string
+  /v1/models/{model}/aliases/{alias}/history:
+    get:
+      responses:
+        default:
+          $ref: '#/components/responses/OtherError'
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/AliasMovePage'
+        '401':
+          $ref: '#/components/responses/Error401'
+        '403':
+          $ref: '#/components/responses/Error403'
+        '404':
+          $ref: '#/components/responses/Error404'
+        '422':
+          $ref: '#/components/responses/Error422'
+      summary: List an alias's moves, newest first, with key and time
+      tags:
+      - aliases
+      operationId: list_alias_history
+      parameters:
+      - in: query
+        name: cursor
+        description: The `next` of the page before.
+        schema:
+          type: string
+          pattern: ^[0-9]{1,18}$
+        required: false
+      - in: query
+        name: limit
+        schema:
+          type: integer
+          default: 100
+          minimum: 1
+          maximum: 1000
+        required: false
+      x-role: build
+    parameters:
+    - in: path
+      name: model
+      required: true
+      schema:
+        type: string
+    - in: path
+      name: alias
+      required: true
+      schema:
+        type: string
   /v1/audit:
     get:
       responses:
@@ -237,10 +456,101 @@ paths:
                       clear: 0.05
                       shadow: 0.95
               description: The bundled example.
-      x-role: admin
+      parameters:
+      - in: header
+        name: Idempotency-Key
+        description: Any text that is new for each request, such as a UUID. A repeat with the same text
+          creates nothing, and gets what the first request created. With another body it is 422.
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 255
+      x-role: build
     parameters:
     - in: path
       name: model
+      required: true
+      schema:
+        type: string
+  /v1/models/{model}/versions/{version}/rebuild:
+    post:
+      responses:
+        default:
+          $ref: '#/components/responses/OtherError'
+        '202':
+          description: Accepted
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Build'
+              example:
+                id: 5f0c1d7e9a2b4c68b3e1f4a7d2c90e55
+                model: triage
+                status: queued
+                version: null
+                error: null
+                progress:
+                  stage: queued
+                  fraction: 0.0
+                  best_cost: null
+                  lower_bound: null
+                attempts: 0
+                created_at: '2026-03-01T09:30:00.000+00:00'
+                started_at: null
+                finished_at: null
+          headers:
+            Location:
+              description: Where to GET it.
+              schema:
+                type: string
+        '400':
+          $ref: '#/components/responses/Error400'
+        '401':
+          $ref: '#/components/responses/Error401'
+        '403':
+          $ref: '#/components/responses/Error403'
+        '404':
+          $ref: '#/components/responses/Error404'
+        '410':
+          $ref: '#/components/responses/Error410'
+        '413':
+          $ref: '#/components/responses/Error413'
+        '422':
+          $ref: '#/components/responses/Error422'
+        '429':
+          $ref: '#/components/responses/Error429'
+      summary: Start a build from a version, with changed prices, method or data
+      description: What is left out is as in that version, except its description and tags.
+      tags:
+      - builds
+      operationId: rebuild_version
+      requestBody:
+        required: false
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/RebuildRequest'
+            example:
+              loss:
+                default: 200
+      parameters:
+      - in: header
+        name: Idempotency-Key
+        description: Any text that is new for each request, such as a UUID. A repeat with the same text
+          creates nothing, and gets what the first request created. With another body it is 422.
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 255
+      x-role: build
+    parameters:
+    - in: path
+      name: model
+      required: true
+      schema:
+        type: string
+    - in: path
+      name: version
       required: true
       schema:
         type: string
@@ -299,7 +609,7 @@ paths:
           - failed
           - cancelled
         required: false
-      x-role: admin
+      x-role: build
   /v1/builds/{build}:
     get:
       responses:
@@ -336,7 +646,7 @@ paths:
       tags:
       - builds
       operationId: get_build
-      x-role: admin
+      x-role: build
     parameters:
     - in: path
       name: build
@@ -382,7 +692,7 @@ paths:
       tags:
       - builds
       operationId: cancel_build
-      x-role: admin
+      x-role: build
     parameters:
     - in: path
       name: build
@@ -408,7 +718,7 @@ paths:
       tags:
       - builds
       operationId: list_methods
-      x-role: admin
+      x-role: build
   /v1/models/{model}/versions/{version}/performance:
     get:
       responses:
@@ -1035,6 +1345,255 @@ paths:
     parameters:
     - in: path
       name: model
+      required: true
+      schema:
+        type: string
+  /v1/models/{model}/comparisons:
+    post:
+      responses:
+        default:
+          $ref: '#/components/responses/OtherError'
+        '202':
+          description: Accepted
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Comparison'
+          headers:
+            Location:
+              description: Where to GET it.
+              schema:
+                type: string
+        '400':
+          $ref: '#/components/responses/Error400'
+        '401':
+          $ref: '#/components/responses/Error401'
+        '403':
+          $ref: '#/components/responses/Error403'
+        '413':
+          $ref: '#/components/responses/Error413'
+        '422':
+          $ref: '#/components/responses/Error422'
+        '429':
+          $ref: '#/components/responses/Error429'
+      summary: Start a comparison of methods
+      description: Creates the model if it is new. Each method makes a version of its own, and none gets
+        an alias.
+      tags:
+      - comparisons
+      operationId: create_comparison
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/ComparisonRequest'
+            example:
+              problem:
+                description: 'An invented example: every figure is made up. Not medical advice.'
+                classes:
+                - name: cold
+                  prior: 0.65
+                - name: flu
+                  prior: 0.25
+                - name: pneumonia
+                  prior: 0.1
+                loss:
+                  default: 100
+                  entries:
+                  - actual: pneumonia
+                    decided: cold
+                    loss: 800
+                  - actual: pneumonia
+                    decided: flu
+                    loss: 600
+                features:
+                - name: fever
+                  kind: categorical
+                  question: "Is the temperature 38 \xB0C or more?"
+                  cost: 1
+                  outcomes:
+                  - 'no'
+                  - 'yes'
+                  likelihood:
+                    cold:
+                      'no': 0.9
+                      'yes': 0.1
+                    flu:
+                      'no': 0.1
+                      'yes': 0.9
+                    pneumonia:
+                      'no': 0.1
+                      'yes': 0.9
+                - name: crackles
+                  kind: categorical
+                  question: Can crackles be heard in the chest?
+                  cost: 6
+                  outcomes:
+                  - 'no'
+                  - 'yes'
+                  likelihood:
+                    cold:
+                      'no': 0.96
+                      'yes': 0.04
+                    flu:
+                      'no': 0.9
+                      'yes': 0.1
+                    pneumonia:
+                      'no': 0.25
+                      'yes': 0.75
+                - name: swab
+                  kind: categorical
+                  question: What does the flu swab show?
+                  cost: 15
+                  outcomes:
+                  - negative
+                  - positive
+                  likelihood:
+                    cold:
+                      negative: 0.98
+                      positive: 0.02
+                    flu:
+                      negative: 0.15
+                      positive: 0.85
+                    pneumonia:
+                      negative: 0.95
+                      positive: 0.05
+                - name: x-ray
+                  kind: categorical
+                  question: What does the chest X-ray show?
+                  cost: 45
+                  outcomes:
+                  - clear
+                  - shadow
+                  likelihood:
+                    cold:
+                      clear: 0.99
+                      shadow: 0.01
+                    flu:
+                      clear: 0.97
+                      shadow: 0.03
+                    pneumonia:
+                      clear: 0.05
+                      shadow: 0.95
+              time_limit: 10
+      parameters:
+      - in: header
+        name: Idempotency-Key
+        description: Any text that is new for each request, such as a UUID. A repeat with the same text
+          creates nothing, and gets what the first request created. With another body it is 422.
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 255
+      x-role: build
+    parameters:
+    - in: path
+      name: model
+      required: true
+      schema:
+        type: string
+  /v1/comparisons:
+    get:
+      responses:
+        default:
+          $ref: '#/components/responses/OtherError'
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ComparisonPage'
+        '401':
+          $ref: '#/components/responses/Error401'
+        '403':
+          $ref: '#/components/responses/Error403'
+        '422':
+          $ref: '#/components/responses/Error422'
+      summary: List comparisons, newest first
+      tags:
+      - comparisons
+      operationId: list_comparisons
+      parameters:
+      - in: query
+        name: cursor
+        description: The `next` of the page before.
+        schema:
+          type: string
+          pattern: ^[0-9]{1,18}$
+        required: false
+      - in: query
+        name: limit
+        schema:
+          type: integer
+          default: 100
+          minimum: 1
+          maximum: 1000
+        required: false
+      - in: query
+        name: model
+        description: Only this model's.
+        schema:
+          type: string
+          pattern: ^[a-z][a-z0-9_-]{0,62}$(?!\n)
+        required: false
+      x-role: build
+  /v1/comparisons/{comparison}:
+    get:
+      responses:
+        default:
+          $ref: '#/components/responses/OtherError'
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Comparison'
+        '401':
+          $ref: '#/components/responses/Error401'
+        '403':
+          $ref: '#/components/responses/Error403'
+        '404':
+          $ref: '#/components/responses/Error404'
+      summary: Poll a comparison
+      tags:
+      - comparisons
+      operationId: get_comparison
+      x-role: build
+    parameters:
+    - in: path
+      name: comparison
+      required: true
+      schema:
+        type: string
+  /v1/comparisons/{comparison}/cancel:
+    post:
+      responses:
+        default:
+          $ref: '#/components/responses/OtherError'
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Comparison'
+        '401':
+          $ref: '#/components/responses/Error401'
+        '403':
+          $ref: '#/components/responses/Error403'
+        '404':
+          $ref: '#/components/responses/Error404'
+        '409':
+          $ref: '#/components/responses/Error409'
+      summary: Cancel a comparison
+      description: Safe to repeat. The versions of the builds that have already succeeded stay.
+      tags:
+      - comparisons
+      operationId: cancel_comparison
+      x-role: build
+    parameters:
+    - in: path
+      name: comparison
       required: true
       schema:
         type: string
@@ -2373,7 +2932,7 @@ paths:
           $ref: '#/components/responses/Error403'
         '422':
           $ref: '#/components/responses/Error422'
-      summary: List models, oldest first
+      summary: List or search models
       tags:
       - models
       operationId: list_models
@@ -2393,7 +2952,36 @@ paths:
           minimum: 1
           maximum: 1000
         required: false
-      x-role: admin
+      - in: query
+        name: q
+        description: Each word must occur in the model's name, the description or the tags.
+        schema:
+          type: string
+          default: ''
+          maxLength: 200
+        required: false
+      - in: query
+        name: tag
+        description: '`name`, or `name=value`, exactly. Repeat it to ask for several.'
+        schema:
+          type: array
+          minItems: 0
+          maxItems: 10
+          items:
+            type: string
+        required: false
+        explode: true
+        style: form
+      - in: query
+        name: order
+        schema:
+          type: string
+          default: oldest
+          enum:
+          - oldest
+          - newest
+        required: false
+      x-role: classify
   /v1/models/{model}:
     get:
       responses:
@@ -2411,6 +2999,9 @@ paths:
                   live: 1
                 last_version: 2
                 created_at: '2026-03-01T09:30:00.000+00:00'
+                description: Sorts new arrivals.
+                tags:
+                  team: triage
         '401':
           $ref: '#/components/responses/Error401'
         '403':
@@ -2421,13 +3012,175 @@ paths:
       tags:
       - models
       operationId: get_model
-      x-role: admin
+      x-role: classify
     parameters:
     - in: path
       name: model
       required: true
       schema:
         type: string
+    patch:
+      responses:
+        default:
+          $ref: '#/components/responses/OtherError'
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Model'
+              example:
+                name: triage
+                aliases:
+                  live: 1
+                last_version: 2
+                created_at: '2026-03-01T09:30:00.000+00:00'
+                description: Sorts new arrivals.
+                tags:
+                  team: triage
+        '400':
+          $ref: '#/components/responses/Error400'
+        '401':
+          $ref: '#/components/responses/Error401'
+        '403':
+          $ref: '#/components/responses/Error403'
+        '404':
+          $ref: '#/components/responses/Error404'
+        '413':
+          $ref: '#/components/responses/Error413'
+        '422':
+          $ref: '#/components/responses/Error422'
+      summary: Change a model's description or tags
+      tags:
+      - models
+      operationId: edit_model
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/LabelsEdit'
+            example:
+              description: Sorts new arrivals.
+              tags:
+                team: triage
+      x-role: build
+  /v1/versions:
+    get:
+      responses:
+        default:
+          $ref: '#/components/responses/OtherError'
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/VersionSummaryPage'
+        '401':
+          $ref: '#/components/responses/Error401'
+        '403':
+          $ref: '#/components/responses/Error403'
+        '422':
+          $ref: '#/components/responses/Error422'
+      summary: List or search the versions of all models
+      tags:
+      - versions
+      operationId: search_versions
+      parameters:
+      - in: query
+        name: cursor
+        description: The `next` of the page before.
+        schema:
+          type: string
+          pattern: ^[0-9]{1,18}$
+        required: false
+      - in: query
+        name: limit
+        schema:
+          type: integer
+          default: 100
+          minimum: 1
+          maximum: 1000
+        required: false
+      - in: query
+        name: q
+        description: Each word must occur in the model's name, the description or the tags.
+        schema:
+          type: string
+          default: ''
+          maxLength: 200
+        required: false
+      - in: query
+        name: tag
+        description: '`name`, or `name=value`, exactly. Repeat it to ask for several.'
+        schema:
+          type: array
+          minItems: 0
+          maxItems: 10
+          items:
+            type: string
+        required: false
+        explode: true
+        style: form
+      - in: query
+        name: order
+        schema:
+          type: string
+          default: oldest
+          enum:
+          - oldest
+          - newest
+        required: false
+      - in: query
+        name: method
+        description: The name of the method that built it.
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 500
+        required: false
+      - in: query
+        name: dataset
+        description: The id of the dataset that it was built from.
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 500
+        required: false
+      - in: query
+        name: problem_sha256
+        description: As in `lineage`.
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 500
+        required: false
+      - in: query
+        name: data_sha256
+        description: As in `lineage`.
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 500
+        required: false
+      - in: query
+        name: report
+        description: False leaves the reports out.
+        schema:
+          type: boolean
+          default: true
+        required: false
+      - in: query
+        name: model
+        description: Only this model's.
+        schema:
+          type:
+          - string
+          - 'null'
+          default: null
+          pattern: ^[a-z][a-z0-9_-]{0,62}$(?!\n)
+        required: false
+      x-role: build
   /v1/models/{model}/versions:
     get:
       responses:
@@ -2447,9 +3200,9 @@ paths:
           $ref: '#/components/responses/Error404'
         '422':
           $ref: '#/components/responses/Error422'
-      summary: List a model's versions, oldest first
+      summary: List or search a model's versions
       tags:
-      - models
+      - versions
       operationId: list_versions
       parameters:
       - in: query
@@ -2467,7 +3220,75 @@ paths:
           minimum: 1
           maximum: 1000
         required: false
-      x-role: admin
+      - in: query
+        name: q
+        description: Each word must occur in the model's name, the description or the tags.
+        schema:
+          type: string
+          default: ''
+          maxLength: 200
+        required: false
+      - in: query
+        name: tag
+        description: '`name`, or `name=value`, exactly. Repeat it to ask for several.'
+        schema:
+          type: array
+          minItems: 0
+          maxItems: 10
+          items:
+            type: string
+        required: false
+        explode: true
+        style: form
+      - in: query
+        name: order
+        schema:
+          type: string
+          default: oldest
+          enum:
+          - oldest
+          - newest
+        required: false
+      - in: query
+        name: method
+        description: The name of the method that built it.
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 500
+        required: false
+      - in: query
+        name: dataset
+        description: The id of the dataset that it was built from.
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 500
+        required: false
+      - in: query
+        name: problem_sha256
+        description: As in `lineage`.
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 500
+        required: false
+      - in: query
+        name: data_sha256
+        description: As in `lineage`.
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 500
+        required: false
+      - in: query
+        name: report
+        description: False leaves the reports out.
+        schema:
+          type: boolean
+          default: true
+        required: false
+      x-role: build
     parameters:
     - in: path
       name: model
@@ -2495,9 +3316,9 @@ paths:
           $ref: '#/components/responses/Error410'
       summary: Get a version, by number or alias, with its problem and report
       tags:
-      - models
+      - versions
       operationId: get_version
-      x-role: admin
+      x-role: classify
     parameters:
     - in: path
       name: model
@@ -2509,6 +3330,45 @@ paths:
       required: true
       schema:
         type: string
+    patch:
+      responses:
+        default:
+          $ref: '#/components/responses/OtherError'
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Version'
+        '400':
+          $ref: '#/components/responses/Error400'
+        '401':
+          $ref: '#/components/responses/Error401'
+        '403':
+          $ref: '#/components/responses/Error403'
+        '404':
+          $ref: '#/components/responses/Error404'
+        '410':
+          $ref: '#/components/responses/Error410'
+        '413':
+          $ref: '#/components/responses/Error413'
+        '422':
+          $ref: '#/components/responses/Error422'
+      summary: Change a version's description or tags
+      tags:
+      - versions
+      operationId: edit_version
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/LabelsEdit'
+            example:
+              description: Sorts new arrivals.
+              tags:
+                team: triage
+      x-role: build
     delete:
       responses:
         default:
@@ -2528,67 +3388,17 @@ paths:
         '422':
           $ref: '#/components/responses/Error422'
       summary: Delete a version, by number
-      description: Refused while an alias points at it. Afterwards it answers 410, and its number is never
-        reused.
+      description: 'Refused while an alias or an open case holds it. Afterwards it answers 410, and its
+        number is
+
+        never reused.'
       tags:
-      - models
+      - versions
       operationId: delete_version
       x-role: admin
-  /v1/models/{model}/aliases/{alias}:
-    put:
-      responses:
-        default:
-          $ref: '#/components/responses/OtherError'
-        '200':
-          description: OK
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/Alias'
-              example:
-                model: triage
-                alias: live
-                version: 1
-        '400':
-          $ref: '#/components/responses/Error400'
-        '401':
-          $ref: '#/components/responses/Error401'
-        '403':
-          $ref: '#/components/responses/Error403'
-        '404':
-          $ref: '#/components/responses/Error404'
-        '410':
-          $ref: '#/components/responses/Error410'
-        '413':
-          $ref: '#/components/responses/Error413'
-        '422':
-          $ref: '#/components/responses/Error422'
-      summary: Point an alias at a version
-      description: By the time this answers, every process serves the new version.
-      tags:
-      - models
-      operationId: set_alias
-      requestBody:
-        required: true
-        content:
-          application/json:
-            schema:
-              $ref: '#/components/schemas/AliasRequest'
-            example:
-              version: 1
-      x-role: admin
-    parameters:
-    - in: path
-      name: model
-      required: true
-      schema:
-        type: string
-    - in: path
-      name: alias
-      required: true
-      schema:
-        type: string
 tags:
+- name: aliases
+  description: Names that point at a version. Classify uses `live` by default.
 - name: audit
   description: Who changed what, and when.
 - name: builds
@@ -2599,6 +3409,8 @@ tags:
   description: The conversation of classify, stored, with its history and its bill.
 - name: classify
   description: Ask for one feature at a time, then decide.
+- name: comparisons
+  description: Build one problem with several methods, side by side.
 - name: datasets
   description: Labelled rows to build from, or to evaluate on.
 - name: evaluations
@@ -2616,7 +3428,9 @@ tags:
 - name: metrics
   description: For Prometheus.
 - name: models
-  description: 'The registry: numbered versions, and aliases that point at them.'
+  description: The registry. A model has numbered versions, and aliases for them.
+- name: versions
+  description: Numbered from 1. A version's problem and policy never change.
 openapi: 3.1.0
 components:
   schemas:
@@ -2700,6 +3514,98 @@ components:
       - status
       - title
       - type
+      additionalProperties: false
+    Alias:
+      type: object
+      properties:
+        model:
+          type: string
+        alias:
+          type: string
+        version:
+          type: integer
+      required:
+      - alias
+      - model
+      - version
+      additionalProperties: false
+    AliasRequest:
+      type: object
+      properties:
+        if_version:
+          type:
+          - integer
+          - 'null'
+          minimum: 1
+          description: 'Answer 409 and change nothing, unless the alias points at this version now. Null:
+            it must not exist.'
+        version:
+          type: integer
+          minimum: 1
+      required:
+      - version
+      additionalProperties: false
+    AliasCondition:
+      type: object
+      properties:
+        if_version:
+          type:
+          - integer
+          - 'null'
+          minimum: 1
+          description: 'Answer 409 and change nothing, unless the alias points at this version now. Null:
+            it must not exist.'
+      additionalProperties: false
+    AliasMove:
+      type: object
+      properties:
+        alias:
+          type: string
+        action:
+          type: string
+          enum:
+          - set
+          - rollback
+          - delete
+        version:
+          type:
+          - integer
+          - 'null'
+          description: Null after a deletion.
+        previous:
+          type:
+          - integer
+          - 'null'
+          description: Null if it was new.
+        key:
+          type: string
+          description: The mover's key id.
+        created_at:
+          type: string
+          format: date-time
+      required:
+      - action
+      - alias
+      - created_at
+      - key
+      - previous
+      - version
+      additionalProperties: false
+    AliasMovePage:
+      type: object
+      properties:
+        items:
+          type: array
+          items:
+            $ref: '#/components/schemas/AliasMove'
+        next:
+          type:
+          - string
+          - 'null'
+          description: The next page's `cursor`, or null.
+      required:
+      - items
+      - next
       additionalProperties: false
     AuditEntry:
       type: object
@@ -3474,6 +4380,72 @@ components:
       - progress
       - started_at
       - status
+      additionalProperties: false
+    RebuildRequest:
+      type: object
+      properties:
+        problem:
+          description: Replaces the whole problem.
+          $ref: '#/components/schemas/Problem'
+        dataset:
+          type: string
+          minLength: 1
+          maxLength: 500
+          description: Other data to learn from. The version's own by default.
+        method:
+          description: The version's own by default.
+          $ref: '#/components/schemas/Method'
+        alias:
+          type:
+          - string
+          - 'null'
+          default: null
+          pattern: ^[a-z][a-z0-9_-]{0,62}$(?!\n)
+          description: Moved to the new version on success.
+        description:
+          type: string
+          default: ''
+          maxLength: 10000
+          description: Kept with the version.
+        tags:
+          type: object
+          description: Kept with the version.
+          example:
+            team: triage
+          additionalProperties:
+            type: string
+            maxLength: 10000
+        costs:
+          type: object
+          description: A new `cost` for some features.
+          additionalProperties:
+            type: number
+            minimum: 0.0
+            maximum: 1000000000000000.0
+        group_costs:
+          type: object
+          description: A new `cost` for some groups.
+          additionalProperties:
+            type: number
+            minimum: 0.0
+            maximum: 1000000000000000.0
+        priors:
+          type: object
+          description: A new `prior` for some classes. All together must sum to 1.
+          additionalProperties:
+            type: number
+            minimum: 0.0
+            maximum: 1000000000000000.0
+        loss:
+          description: Replaces the problem's `loss`.
+          $ref: '#/components/schemas/Loss'
+        min_recall:
+          type: object
+          description: Replaces the problem's floors.
+          additionalProperties:
+            type: number
+            minimum: 0.0
+            maximum: 1.0
       additionalProperties: false
     BuildPage:
       type: object
@@ -4375,6 +5347,231 @@ components:
       - reason
       - status
       - version
+      additionalProperties: false
+    ComparisonRequest:
+      type: object
+      properties:
+        methods:
+          type: array
+          minItems: 1
+          maxItems: 50
+          description: By default, all that take this input. One may come with several options.
+          items:
+            $ref: '#/components/schemas/Method'
+        time_limit:
+          type: number
+          minimum: 0.01
+          maximum: 86400.0
+          description: Seconds for each method that gives no `time_limit` of its own.
+          example: 10
+        problem:
+          description: What to build a policy for.
+          example:
+            classes:
+            - name: well
+              prior: 0.8
+            - name: sick
+              prior: 0.2
+            loss:
+              default: 100
+              entries:
+              - actual: sick
+                decided: well
+                loss: 900
+            features:
+            - name: rash
+              cost: 1
+              likelihood:
+                well:
+                  'no': 0.9
+                  'yes': 0.1
+                sick:
+                  'no': 0.3
+                  'yes': 0.7
+          $ref: '#/components/schemas/Problem'
+        dataset:
+          type:
+          - string
+          - 'null'
+          default: null
+          minLength: 1
+          maxLength: 500
+          description: The id of an uploaded dataset. Without one, the problem is a definition.
+        description:
+          type: string
+          default: ''
+          maxLength: 10000
+          description: Kept with the version.
+        tags:
+          type: object
+          description: Kept with the version.
+          example:
+            team: triage
+          additionalProperties:
+            type: string
+            maxLength: 10000
+      required:
+      - problem
+      additionalProperties: false
+    ComparisonProgress:
+      type: object
+      properties:
+        done:
+          type: integer
+          description: Builds that have ended.
+        total:
+          type: integer
+      required:
+      - done
+      - total
+      additionalProperties: false
+    ComparedBuild:
+      type: object
+      properties:
+        method:
+          $ref: '#/components/schemas/Method'
+        build:
+          type: string
+          description: The id of its build.
+        status:
+          type: string
+          enum:
+          - queued
+          - running
+          - succeeded
+          - failed
+          - cancelled
+        error:
+          anyOf:
+          - $ref: '#/components/schemas/Failure'
+          - type: 'null'
+        version:
+          type:
+          - integer
+          - 'null'
+        total:
+          type:
+          - number
+          - 'null'
+          description: What a new case will cost on average.
+        measurement:
+          type:
+          - number
+          - 'null'
+          description: The part that is paid for features.
+        loss:
+          type:
+          - number
+          - 'null'
+          description: The part that is lost by deciding.
+        basis:
+          type:
+          - string
+          - 'null'
+          description: As in the report's `expected`.
+        interval:
+          type:
+          - array
+          - 'null'
+          description: 95%, if `total` is an estimate.
+          items:
+            type: number
+        proven_optimal:
+          type:
+          - boolean
+          - 'null'
+          description: As in the report's `objective`.
+        tests_per_case:
+          type:
+          - number
+          - 'null'
+          description: Features asked, on average.
+        nodes:
+          type:
+          - integer
+          - 'null'
+          description: The size of the stored tree.
+        leaves:
+          type:
+          - integer
+          - 'null'
+          description: How many of the nodes ask nothing.
+        seconds:
+          type:
+          - number
+          - 'null'
+          description: The time that the build took.
+      required:
+      - build
+      - error
+      - method
+      - status
+      additionalProperties: false
+    Comparison:
+      type: object
+      properties:
+        id:
+          type: string
+        model:
+          type: string
+        dataset:
+          type:
+          - string
+          - 'null'
+        status:
+          type: string
+          enum:
+          - queued
+          - running
+          - succeeded
+          - failed
+          - cancelled
+          description: '`failed` only if every build failed.'
+        progress:
+          $ref: '#/components/schemas/ComparisonProgress'
+        best:
+          type:
+          - integer
+          - 'null'
+          description: The version with the least `total` so far.
+        results:
+          type: array
+          items:
+            $ref: '#/components/schemas/ComparedBuild'
+        created_at:
+          type: string
+          format: date-time
+        finished_at:
+          type:
+          - string
+          - 'null'
+          format: date-time
+      required:
+      - best
+      - created_at
+      - dataset
+      - finished_at
+      - id
+      - model
+      - progress
+      - results
+      - status
+      additionalProperties: false
+    ComparisonPage:
+      type: object
+      properties:
+        items:
+          type: array
+          items:
+            $ref: '#/components/schemas/Comparison'
+        next:
+          type:
+          - string
+          - 'null'
+          description: The next page's `cursor`, or null.
+      required:
+      - items
+      - next
       additionalProperties: false
     Cell:
       type: object
@@ -5382,6 +6579,12 @@ components:
       properties:
         name:
           type: string
+        description:
+          type: string
+        tags:
+          type: object
+          additionalProperties:
+            type: string
         aliases:
           type: object
           additionalProperties:
@@ -5395,8 +6598,10 @@ components:
       required:
       - aliases
       - created_at
+      - description
       - last_version
       - name
+      - tags
       additionalProperties: false
     ModelPage:
       type: object
@@ -5413,6 +6618,25 @@ components:
       required:
       - items
       - next
+      additionalProperties: false
+    LabelsEdit:
+      type: object
+      properties:
+        description:
+          type: string
+          maxLength: 10000
+          description: Replaces the description.
+        tags:
+          type: object
+          description: Merged into the tags. Null removes one.
+          example:
+            team: triage
+            old: null
+          additionalProperties:
+            type:
+            - string
+            - 'null'
+            maxLength: 10000
       additionalProperties: false
     Expected:
       type: object
@@ -5583,6 +6807,81 @@ components:
       - size
       - tests_per_case
       additionalProperties: false
+    SourceVersion:
+      type: object
+      properties:
+        model:
+          type: string
+          pattern: ^[a-z][a-z0-9_-]{0,62}$(?!\n)
+        version:
+          type: integer
+      required:
+      - model
+      - version
+      additionalProperties: false
+    ImportSource:
+      type: object
+      properties:
+        model:
+          type: string
+          pattern: ^[a-z][a-z0-9_-]{0,62}$(?!\n)
+        version:
+          type: integer
+        sha256:
+          type: string
+          description: Of the imported file.
+      required:
+      - model
+      - sha256
+      - version
+      additionalProperties: false
+    Lineage:
+      type: object
+      properties:
+        problem_sha256:
+          type: string
+          description: Of the stored problem, with sorted keys.
+        data_sha256:
+          type:
+          - string
+          - 'null'
+          description: Of the dataset's file as it was uploaded.
+        method:
+          type: string
+        seed:
+          type: integer
+        program:
+          type:
+          - string
+          - 'null'
+          description: The version of asknext that built it. Null if that was not recorded.
+        key:
+          type: string
+          description: The id of the key that built or imported it.
+        comparison:
+          type:
+          - string
+          - 'null'
+          description: The id of the comparison that built it.
+        rebuilt_from:
+          anyOf:
+          - $ref: '#/components/schemas/SourceVersion'
+          - type: 'null'
+        imported_from:
+          anyOf:
+          - $ref: '#/components/schemas/ImportSource'
+          - type: 'null'
+      required:
+      - comparison
+      - data_sha256
+      - imported_from
+      - key
+      - method
+      - problem_sha256
+      - program
+      - rebuilt_from
+      - seed
+      additionalProperties: false
     VersionSummary:
       type: object
       properties:
@@ -5603,12 +6902,18 @@ components:
           - string
           - 'null'
         report:
+          description: Left out for a key with the role `classify`.
           $ref: '#/components/schemas/Report'
         build:
-          type: string
+          type:
+          - string
+          - 'null'
+          description: Null if imported.
         key:
           type: string
           description: The builder's key id.
+        lineage:
+          $ref: '#/components/schemas/Lineage'
         format:
           type: integer
           description: The number of its storage format.
@@ -5622,9 +6927,9 @@ components:
       - description
       - format
       - key
+      - lineage
       - method
       - model
-      - report
       - tags
       - version
       additionalProperties: false
@@ -5664,12 +6969,18 @@ components:
           - string
           - 'null'
         report:
+          description: Left out for a key with the role `classify`.
           $ref: '#/components/schemas/Report'
         build:
-          type: string
+          type:
+          - string
+          - 'null'
+          description: Null if imported.
         key:
           type: string
           description: The builder's key id.
+        lineage:
+          $ref: '#/components/schemas/Lineage'
         format:
           type: integer
           description: The number of its storage format.
@@ -5685,34 +6996,11 @@ components:
       - description
       - format
       - key
+      - lineage
       - method
       - model
       - problem
-      - report
       - tags
-      - version
-      additionalProperties: false
-    AliasRequest:
-      type: object
-      properties:
-        version:
-          type: integer
-          minimum: 1
-      required:
-      - version
-      additionalProperties: false
-    Alias:
-      type: object
-      properties:
-        model:
-          type: string
-        alias:
-          type: string
-        version:
-          type: integer
-      required:
-      - alias
-      - model
       - version
       additionalProperties: false
   responses:

@@ -92,7 +92,7 @@ def test_a_job_that_keeps_dying_is_given_up(run, runner, row):
 def test_cancelling_kills_the_process(hanging, database, row):
     job_id, process, running = hanging
     with database.write() as connection:
-        jobs.cancel(connection, job_id)
+        jobs.cancel(connection, job_id, jobs.get(connection, job_id)["key_id"])
     running.result(30)
     assert not process.is_running()
     assert row(job_id)["status"] == "cancelled"

@@ -37,7 +37,7 @@ def test_a_worker_presumed_dead_can_change_nothing(database, job):
 
 def test_a_cancelled_job_is_never_claimed_and_its_input_is_dropped(database, job):
     with database.write() as connection:
-        jobs.cancel(connection, job["id"])
+        jobs.cancel(connection, job["id"], job["key_id"])
         assert jobs.claim(connection, job["id"], 10) is None
         assert blobs.read(connection, job["blob_id"]) is None
 

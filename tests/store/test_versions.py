@@ -55,6 +55,6 @@ def test_deleting_and_promoting_at_once_never_both_succeed(add, database, key_id
     with ThreadPoolExecutor(2) as pool:
         for _ in range(10):
             number = add()
-            deleted = pool.submit(succeeds, versions.remove, number)
+            deleted = pool.submit(succeeds, versions.remove, number, key_id)
             promoted = pool.submit(succeeds, versions.set_alias, "live", number, key_id)
             assert deleted.result() != promoted.result()

@@ -1,6 +1,8 @@
 """Builds, and the methods that they can use."""
 
+from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 from flask import Response, url_for
 from marshmallow import fields
@@ -8,15 +10,22 @@ from marshmallow import fields
 from asknext.api import examples
 from asknext.api.bodies import MAX_BUILD_BYTES, json_reply, read_json
 from asknext.api.call import Call
+from asknext.api.cells import cells_of
 from asknext.api.datasets import columns_of
+from asknext.api.idempotency import IDEMPOTENCY_KEY, once
 from asknext.api.jobs import JobStateSchema
+from asknext.api.models import ONE_VERSION
 from asknext.api.resource import WITH_LOCATION, Resource, content, reply
 from asknext.api.shapes import JobQuerySchema, check_name, page_of
+from asknext.api.versions import number_of
 from asknext.formats.builds import BuildRequestSchema, check_build
 from asknext.formats.methods import MethodListSchema, describe_methods
-from asknext.formats.schema import about
+from asknext.formats.rebuilds import RebuildRequestSchema, check_rebuild, inferred_parts
+from asknext.formats.schema import Json, about
 from asknext.jobs.build import BUILD, submit_build
-from asknext.store import jobs
+from asknext.store import datasets, jobs, versions
+from asknext.store.idempotency import Ticket
+from asknext.store.paging import Record
 
 resource = Resource("builds", "Turn a problem into a new version of a model, in the background.")
 
@@ -34,14 +43,17 @@ class BuildSchema(JobStateSchema):
 BuildPageSchema = page_of(BuildSchema)
 ONE_BUILD, BUILD_PAGE, BUILD_QUERY = BuildSchema(), BuildPageSchema(), JobQuerySchema()
 BUILD_CONTENT = content(BuildSchema, examples.BUILD)
+ACCEPTED = {202: content(BuildSchema, examples.QUEUED_BUILD) | WITH_LOCATION}
 
 
 @resource.operation(
     "POST",
     "/models/<model>/builds",
-    {202: content(BuildSchema, examples.QUEUED_BUILD) | WITH_LOCATION},
+    ACCEPTED,
+    role="build",
     errors=(429,),
     body=content(BuildRequestSchema, examples.BUILD_REQUEST),
+    headers=[IDEMPOTENCY_KEY],
 )
 def create_build(call: Call, model: str) -> Response:
     """Start a build
@@ -49,37 +61,87 @@ def create_build(call: Call, model: str) -> Response:
     Creates the model if it is new. The request is checked in full first, and every fault is listed.
     """
     check_name("model", model)
-    request = check_build(read_json(call.request, MAX_BUILD_BYTES), partial(columns_of, call))
-    job = submit_build(call.queue, model, request, call.key.id)
+    return _submit(call, model, partial(checked_build, call))
+
+
+@resource.operation(
+    "POST",
+    ONE_VERSION + "/rebuild",
+    ACCEPTED,
+    role="build",
+    errors=(404, 410, 429),
+    body=content(RebuildRequestSchema, {"loss": {"default": 200}}) | {"required": False},
+    headers=[IDEMPOTENCY_KEY],
+)
+def rebuild_version(call: Call, model: str, version: str) -> Response:
+    """Start a build from a version, with changed prices, method or data
+
+    What is left out is as in that version, except its description and tags.
+    """
+
+    def check(body: Any) -> Json:
+        number = number_of(call, model, version)
+        with call.database.read() as connection:
+            source = versions.get_with_origin(connection, model, number)
+            if source["dataset_id"] and not datasets.find(connection, source["dataset_id"]):
+                source["dataset_id"] = None
+        return check_rebuild(body, source, partial(checked_build, call))
+
+    return _submit(call, model, check)
+
+
+def checked_build(call: Call, body: Any) -> Json:
+    request = check_build(body, partial(columns_of, call), partial(cells_of, call))
+    return request | {"inferred": inferred_parts(body)}
+
+
+def _submit(call: Call, model: str, check: Callable[[Any], Json]) -> Response:
+    body = read_json(call.request, MAX_BUILD_BYTES)
+
+    def create(ticket: Ticket | None) -> Record:
+        request = check(body)
+        if request["alias"] is not None:
+            call.require("admin", "Moving an alias")
+        return submit_build(call.queue, model, request, call.key.id, ticket)
+
+    job = once(call, body, create, partial(_fetch, call))
     return reply(ONE_BUILD, job, 202, url_for(".get_build", build=job["id"]))
 
 
-@resource.operation("GET", "/builds", {200: content(BuildPageSchema)}, query=BUILD_QUERY)
+def _fetch(call: Call, build: str) -> Record:
+    with call.database.read() as connection:
+        return jobs.get(connection, build, BUILD)
+
+
+@resource.operation(
+    "GET", "/builds", {200: content(BuildPageSchema)}, role="build", query=BUILD_QUERY
+)
 def list_builds(call: Call) -> Response:
     """List builds, newest first"""
     query = call.query(BUILD_QUERY)
     with call.database.read() as connection:
-        return reply(BUILD_PAGE, jobs.listing(connection, kind=BUILD, **query))
+        return reply(BUILD_PAGE, jobs.listing(connection, call.key, kind=BUILD, **query))
 
 
-@resource.operation("GET", "/builds/<build>", {200: BUILD_CONTENT}, errors=(404,))
+@resource.operation("GET", "/builds/<build>", {200: BUILD_CONTENT}, role="build", errors=(404,))
 def get_build(call: Call, build: str) -> Response:
     """Poll a build"""
-    with call.database.read() as connection:
-        return reply(ONE_BUILD, jobs.get(connection, build, BUILD))
+    return reply(ONE_BUILD, _fetch(call, build))
 
 
-@resource.operation("POST", "/builds/<build>/cancel", {200: BUILD_CONTENT}, errors=(404, 409))
+@resource.operation(
+    "POST", "/builds/<build>/cancel", {200: BUILD_CONTENT}, role="build", errors=(404, 409)
+)
 def cancel_build(call: Call, build: str) -> Response:
     """Cancel a build
 
     Safe to repeat. A cancelled build never makes a version.
     """
     with call.database.write() as connection:
-        return reply(ONE_BUILD, jobs.cancel(connection, build, BUILD))
+        return reply(ONE_BUILD, jobs.cancel(connection, build, call.key.id, BUILD))
 
 
-@resource.operation("GET", "/methods", {200: content(MethodListSchema)})
+@resource.operation("GET", "/methods", {200: content(MethodListSchema)}, role="build")
 def list_methods(call: Call) -> Response:
     """List the methods and their options"""
     return json_reply({"items": describe_methods(), "next": None})

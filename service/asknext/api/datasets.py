@@ -113,7 +113,7 @@ def list_datasets(call: Call) -> Response:
     """List datasets, newest first"""
     query = call.query(PAGE_QUERY)
     with call.database.read() as connection:
-        return reply(DATASET_PAGE, datasets.listing(connection, **query))
+        return reply(DATASET_PAGE, datasets.listing(connection, call.key, **query))
 
 
 @resource.operation(
@@ -157,7 +157,7 @@ def delete_dataset(call: Call, dataset: str) -> Response:
     Versions built from it go on working. Unfinished jobs that need it fail.
     """
     call.forbid_if(access.shares_dataset, dataset, "That dataset also serves other models")
-    return json_reply(datasets.erase(call.database, dataset))
+    return json_reply(datasets.erase(call.database, dataset, call.key.id))
 
 
 def columns_of(call: Call, dataset_id: str) -> list[Json] | None:

@@ -79,7 +79,7 @@ def list_evaluations(call: Call) -> Response:
     """List evaluations, newest first"""
     query = call.query(QUERY)
     with call.database.read() as connection:
-        return reply(PAGE, jobs.listing(connection, kind=EVALUATION, **query))
+        return reply(PAGE, jobs.listing(connection, call.key, kind=EVALUATION, **query))
 
 
 @resource.operation(
@@ -122,4 +122,4 @@ def get_evaluation_rows(call: Call, evaluation: str) -> Response:
 def cancel_evaluation(call: Call, evaluation: str) -> Response:
     """Cancel an evaluation"""
     with call.database.write() as connection:
-        return reply(ONE_EVALUATION, jobs.cancel(connection, evaluation, EVALUATION))
+        return reply(ONE_EVALUATION, jobs.cancel(connection, evaluation, call.key.id, EVALUATION))

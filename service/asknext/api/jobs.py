@@ -59,4 +59,4 @@ def get_job(call: Call, job: str) -> Response:
 def cancel_job(call: Call, job: str) -> Response:
     """Cancel a job"""
     with call.database.write() as connection:
-        return reply(JOB, jobs.cancel(connection, job))
+        return reply(JOB, jobs.cancel(connection, job, call.key.id))

@@ -5,6 +5,8 @@ from typing import Any
 import orjson
 from sqlalchemy import Connection
 
+from asknext.formats.comparisons import figures
+from asknext.formats.lineage import PROGRAM, problem_sha256
 from asknext.formats.tables import unpack
 from asknext.formats.tables.table import Table
 from asknext.formats.to_core import columns_used
@@ -12,16 +14,24 @@ from asknext.formats.versions import FORMAT, make_version
 from asknext.jobs.queue import Queue
 from asknext.jobs.task import DONE, Allowance, Product, with_overrun
 from asknext.store import datasets, jobs, versions
+from asknext.store.catalogue import Origin
+from asknext.store.idempotency import Ticket
 from asknext.store.paging import Record
 
 BUILD = "build"
 
 
-def submit_build(queue: Queue, model: str, request: dict[str, Any], key_id: str) -> Record:
-    """Takes a request that `check_build` returned."""
-    options = {name: value for name, value in request.items() if name != "problem"}
-    job = jobs.NewJob(BUILD, key_id, options, model, request["dataset"])
+def submit_build(
+    queue: Queue, model: str, request: dict[str, Any], key_id: str, ticket: Ticket | None = None
+) -> Record:
+    """Takes a request that `check_build` returned, with any `rebuilt_from` and `inferred`."""
+    job = new_build(model, request, key_id)._replace(ticket=ticket)
     return queue.submit(job, [orjson.dumps(request["problem"])])
+
+
+def new_build(model: str, request: dict[str, Any], key_id: str) -> jobs.NewJob:
+    options = {name: value for name, value in request.items() if name != "problem"}
+    return jobs.NewJob(BUILD, key_id, options, model, request["dataset"])
 
 
 class Build:
@@ -29,9 +39,16 @@ class Build:
         self.job = job
         self.options = job["options"]
         self.problem = orjson.loads(jobs.input_of(connection, job))
-        self.table_blob = None
-        if job["dataset_id"] is not None:
-            self.table_blob = datasets.get(connection, job["dataset_id"])["blob_id"]
+        dataset = datasets.get(connection, job["dataset_id"]) if job["dataset_id"] else {}
+        self.table_blob: str | None = dataset.get("blob_id")
+        self.origin = Origin(
+            problem_sha256=problem_sha256(self.problem),
+            data_sha256=dataset.get("sha256"),
+            program=PROGRAM,
+            comparison=job["comparison_id"],
+            rebuilt_from=self.options.get("rebuilt_from"),
+            inferred=self.options.get("inferred"),
+        )
 
     @property
     def most_seconds(self) -> float:
@@ -64,11 +81,12 @@ class Build:
             method=self.options["method"],
             report=facts,
             problem=self.problem,
+            origin=self.origin,
         )
         number = versions.add(connection, version)
         if alias := self.options["alias"]:
             versions.set_alias(connection, version.model, alias, number, version.key_id)
-        return {"version": number}
+        return {"version": number, "figures": figures(facts)}
 
     def _table(self, allowance: Allowance) -> Table | None:
         if self.table_blob is None:

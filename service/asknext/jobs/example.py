@@ -7,8 +7,7 @@ from typing import Any
 from asknext.formats.builds import check_build
 from asknext.jobs.build import submit_build
 from asknext.jobs.queue import Queue
-from asknext.store import jobs
-from asknext.store.paging import Window
+from asknext.store import models
 
 EXAMPLE_MODEL = "triage"
 
@@ -19,9 +18,9 @@ def example_request() -> dict[str, Any]:
 
 
 def submit_example_if_new(queue: Queue, key_id: str) -> str | None:
-    """Returns the build's id, or None if a model of that name has been built before."""
+    """Returns the build's id, or None if there is a model of that name already."""
     with queue.database.read() as connection:
-        if jobs.listing(connection, Window(1), model=EXAMPLE_MODEL).items:
+        if models.exists(connection, EXAMPLE_MODEL):
             return None
     request = check_build(example_request(), lambda _: None)
     job_id: str = submit_build(queue, EXAMPLE_MODEL, request, key_id)["id"]

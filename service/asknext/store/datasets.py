@@ -4,8 +4,9 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, delete, insert, select
 
-from asknext.store import blobs, jobs, row_results, versions
+from asknext.store import access, audit, blobs, jobs, row_results, versions
 from asknext.store.database import Database
+from asknext.store.keys import Key
 from asknext.store.paging import Page, Record, Window, page
 from asknext.store.refusals import NotFound
 from asknext.store.tables.registry import datasets
@@ -29,6 +30,7 @@ class Facts(NamedTuple):
 def add(connection: Connection, dataset_id: str, facts: Facts, blob_id: str, key_id: str) -> None:
     values = {"id": dataset_id, "blob_id": blob_id, "key_id": key_id, **facts._asdict()}
     connection.execute(insert(datasets), values)
+    audit.record(connection, key_id, "dataset.upload", None, {"dataset": dataset_id})
 
 
 def find(connection: Connection, dataset_id: str) -> Record | None:
@@ -53,7 +55,7 @@ def hold(connection: Connection, dataset_id: str) -> None:
         raise _not_found(dataset_id)
 
 
-def erase(database: Database, dataset_id: str) -> Record:
+def erase(database: Database, dataset_id: str, key_id: str) -> Record:
     """Returns the versions that were built from it, and the jobs that it stopped."""
     deletion = delete(datasets).where(datasets.c.id == dataset_id).returning(datasets.c.blob_id)
     with database.write() as connection:
@@ -66,12 +68,14 @@ def erase(database: Database, dataset_id: str) -> Record:
         blob_ids = [own_blob, *row_results.remove_all(connection, dataset_id)]
         for blob_id in blob_ids:
             blobs.abandon(connection, blob_id)
+        audit.record(connection, key_id, "dataset.delete", None, {"dataset": dataset_id})
     blobs.erase(database, blob_ids)
     return {"id": dataset_id, "versions": built, "stopped_jobs": stopped}
 
 
-def listing(connection: Connection, window: Window) -> Page:
+def listing(connection: Connection, key: Key, window: Window) -> Page:
     query = select(*(column for column in datasets.c if column is not datasets.c.summaries))
+    query = query.where(access.its_datasets(connection, key))
     return page(connection, query, datasets.c.serial, window, newest_first=True)
 
 

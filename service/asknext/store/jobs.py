@@ -8,11 +8,13 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import ColumnElement, Connection, func, insert, select, update
 
-from asknext.store import blobs
+from asknext.store import access, audit, blobs, idempotency
 from asknext.store.database import Now
+from asknext.store.keys import Key
 from asknext.store.paging import Page, Record, Window, page
 from asknext.store.refusals import Conflict, NotFound, QueueFull
 from asknext.store.tables.base import new_id
+from asknext.store.tables.blobs import blobs as blob_rows
 from asknext.store.tables.jobs import jobs
 from asknext.store.tables.keys import keys
 
@@ -34,6 +36,8 @@ class NewJob(NamedTuple):
     options: dict[str, Any]
     model: str | None = None
     dataset_id: str | None = None
+    comparison_id: str | None = None
+    ticket: idempotency.Ticket | None = None
 
 
 class Attempt(NamedTuple):
@@ -46,6 +50,8 @@ class Superseded(Exception):
 
 
 def add(connection: Connection, job: NewJob, blob_id: str, max_queued: int) -> Record:
+    job_id, given = new_id(), job._asdict()
+    idempotency.claim(connection, given.pop("ticket"), job_id)
     # The lock on the key makes simultaneous submissions count each other.
     its_key = select(keys.c.id).where(keys.c.id == job.key_id)
     connection.execute(its_key.with_for_update(key_share=True))
@@ -55,8 +61,9 @@ def add(connection: Connection, job: NewJob, blob_id: str, max_queued: int) -> R
             "queue_full",
             f"This key already has {max_queued:,} jobs queued. Wait for some, or cancel some.",
         )
-    values = {"id": new_id(), "status": QUEUED, "progress": WAITING, "blob_id": blob_id}
-    return connection.execute(insert(jobs).returning(jobs), values | job._asdict()).one()._asdict()
+    audit.record(connection, job.key_id, f"{job.kind}.submit", job.model, {job.kind: job_id})
+    values = {"id": job_id, "status": QUEUED, "progress": WAITING, "blob_id": blob_id}
+    return connection.execute(insert(jobs).returning(jobs), values | given).one()._asdict()
 
 
 def get(connection: Connection, job_id: str, kind: str | None = None) -> Record:
@@ -76,20 +83,28 @@ def input_of(connection: Connection, job: Record) -> bytes:
     return data
 
 
-def listing(connection: Connection, window: Window, **equal_to: str) -> Page:
-    query = select(jobs).filter_by(**equal_to)
+def listing(connection: Connection, key: Key, window: Window, **equal_to: str) -> Page:
+    query = select(jobs).filter_by(**equal_to).where(access.its_jobs(connection, key))
     return page(connection, query, jobs.c.serial, window, newest_first=True)
 
 
-def cancel(connection: Connection, job_id: str, kind: str | None = None) -> Record:
+def cancel(connection: Connection, job_id: str, key_id: str, kind: str | None = None) -> Record:
     """Its worker, if it has one, finds out when it next renews the lease."""
     get(connection, job_id, kind)
-    _end(connection, (jobs.c.id == job_id) & UNFINISHED, CANCELLED)
+    ended = _end(connection, (jobs.c.id == job_id) & UNFINISHED, CANCELLED)
     job = get(connection, job_id)
+    if ended:
+        kind = job["kind"]
+        audit.record(connection, key_id, f"{kind}.cancel", job["model"], {kind: job_id})
     if job["status"] != CANCELLED:
         detail = f"This {job['kind']} has already {job['status']}, so there is nothing to cancel."
         raise Conflict("already_finished", detail)
     return job
+
+
+def cancel_compared(connection: Connection, comparison_id: str) -> list[str]:
+    """Returns the ids of the builds that had not ended."""
+    return _end(connection, (jobs.c.comparison_id == comparison_id) & UNFINISHED, CANCELLED)
 
 
 def claim(connection: Connection, job_id: str, lease_seconds: float) -> Record | None:
@@ -159,7 +174,16 @@ def _end(
 ) -> list[str]:
     ending = update(jobs).where(which)
     ending = ending.values(status=status, finished_at=Now(), lease_until=None, **values)
-    ended = connection.execute(ending.returning(jobs.c.id, jobs.c.blob_id)).all()
-    for job in ended:
-        blobs.remove(connection, job.blob_id)
+    ending = ending.returning(jobs.c.id, jobs.c.blob_id, jobs.c.comparison_id)
+    ended = connection.execute(ending).all()
+    for blob_id, comparison_id in sorted({(job.blob_id, job.comparison_id) for job in ended}):
+        if comparison_id is None or not _is_still_read(connection, blob_id, comparison_id):
+            blobs.remove(connection, blob_id)
     return [job.id for job in ended]
+
+
+def _is_still_read(connection: Connection, blob_id: str, comparison_id: str) -> bool:
+    """A comparison's builds share their input. The lock orders two that end at once."""
+    connection.execute(select(blob_rows.c.id).where(blob_rows.c.id == blob_id).with_for_update())
+    statuses = select(jobs.c.status).where(jobs.c.comparison_id == comparison_id)
+    return not {QUEUED, RUNNING}.isdisjoint(connection.scalars(statuses))

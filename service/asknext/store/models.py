@@ -1,16 +1,24 @@
-"""Models: a name, a counter of versions, and aliases."""
+"""Models: a name, a description and tags, a counter of versions, and aliases."""
 
 from sqlalchemy import Connection, select
 from sqlalchemy.dialects import postgresql, sqlite
 
-from asknext.store.paging import Page, Record, Window, page
+from asknext.store import access, audit, search
+from asknext.store.keys import Key
+from asknext.store.paging import Page, Record
 from asknext.store.refusals import NotFound
-from asknext.store.tables.registry import aliases, models
+from asknext.store.tables.registry import aliases, model_terms, models
+
+INDEX = search.Index(models, model_terms)
 
 
 def create_if_new(connection: Connection, name: str) -> None:
     insert = sqlite.insert if connection.dialect.name == "sqlite" else postgresql.insert
-    connection.execute(insert(models).values(name=name).on_conflict_do_nothing())
+    connection.execute(insert(models).values(name=name, words=name).on_conflict_do_nothing())
+
+
+def exists(connection: Connection, name: str) -> bool:
+    return connection.scalar(select(models.c.serial).where(models.c.name == name)) is not None
 
 
 def last_number(connection: Connection, name: str, *, lock: bool = False) -> int:
@@ -29,8 +37,14 @@ def get(connection: Connection, name: str) -> Record:
     return _with_aliases(connection, [row._asdict()])[0]
 
 
-def listing(connection: Connection, window: Window) -> Page:
-    found = page(connection, select(models), models.c.serial, window)
+def relabel(connection: Connection, name: str, edit: Record, key_id: str) -> None:
+    last_number(connection, name, lock=True)
+    INDEX.relabel(connection, get(connection, name), edit, name, {})
+    audit.record(connection, key_id, "model.update", name, {})
+
+
+def listing(connection: Connection, key: Key, wanted: search.Search) -> Page:
+    found = INDEX.find(connection, wanted, access.its_models(key, models.c.name), *models.c)
     return Page(_with_aliases(connection, found.items), found.next)
 
 

@@ -1,14 +1,14 @@
-"""Numbered versions, which never change, and the aliases that point at them."""
+"""Numbered versions, whose policy never changes, and the moves of aliases between them."""
 
 from typing import Any, NamedTuple
 
 from sqlalchemy import ColumnElement, Connection, delete, insert, select, update
 
-from asknext.store import blobs, changes, models
-from asknext.store.paging import Page, Record, Window, page
+from asknext.store import aliases, audit, blobs, case_holds, catalogue, changes, models
+from asknext.store.paging import Record
 from asknext.store.refusals import Conflict, Gone, NotFound
 from asknext.store.tables import registry
-from asknext.store.tables.registry import alias_history, aliases, versions
+from asknext.store.tables.registry import versions
 
 LIVE = "live"
 
@@ -25,16 +25,23 @@ class NewVersion(NamedTuple):
     method: dict[str, Any]
     report: dict[str, Any]
     problem: dict[str, Any]
+    origin: catalogue.Origin = catalogue.Origin()
 
 
 def add(connection: Connection, version: NewVersion) -> int:
     """Returns its number."""
-    number = models.last_number(connection, version.model, lock=True) + 1
-    its_model = registry.models.c.name == version.model
+    model, key_id = version.model, version.key_id
+    number = models.last_number(connection, model, lock=True) + 1
+    its_model = registry.models.c.name == model
     connection.execute(update(registry.models).where(its_model).values(last_number=number))
-    connection.execute(insert(versions), {"number": number, **version._asdict()})
-    if number == 1:
-        set_alias(connection, version.model, LIVE, number, version.key_id)
+    values = version._asdict() | {"number": number}
+    connection.execute(insert(versions), {k: v for k, v in values.items() if k in versions.c})
+    catalogue.add(connection, values | {"origin": version.origin._asdict()})
+    action = "version.import" if version.origin.imported_from else "version.create"
+    audit.record(connection, key_id, action, model, {"version": number})
+    # Once there has been a `live`, only a person moves it, or brings it back.
+    if version.origin.comparison is None and not aliases.has_existed(connection, model, LIVE):
+        aliases.move(connection, model, LIVE, number, key_id)
     return number
 
 
@@ -42,13 +49,10 @@ def resolve(connection: Connection, model: str, version: int | str) -> int:
     """The number of a version that exists, from its number or an alias."""
     last = models.last_number(connection, model)
     if isinstance(version, str):
-        number = _held_by(connection, model, version)
+        number = aliases.held_by(connection, model, version)
         if number is not None:
             return number
-        missing = NotFound(
-            "alias_not_found",
-            f"Model {model!r} has no alias {version!r}. GET /v1/models/{model} lists its aliases.",
-        )
+        missing = aliases.not_found(model, version)
     elif 1 <= version <= last:
         if connection.scalar(select(versions.c.number).where(_is(model, version))) is None:
             raise _gone(model, version)
@@ -71,6 +75,22 @@ def get(connection: Connection, model: str, number: int) -> Record:
     return row._asdict()
 
 
+def describe(connection: Connection, model: str, number: int) -> Record:
+    """For a reply: see `catalogue.describe`."""
+    version = catalogue.describe(connection, model, number)
+    if version is None:
+        raise _gone(model, number)
+    return version
+
+
+def get_with_origin(connection: Connection, model: str, number: int) -> Record:
+    """With its description and tags too."""
+    entry = catalogue.find(connection, model, number)
+    if entry is None:
+        raise _gone(model, number)
+    return get(connection, model, number) | entry
+
+
 def get_with_payload(connection: Connection, model: str, number: int) -> tuple[Record, bytes]:
     version = get(connection, model, number)
     payload = blobs.read(connection, version["blob_id"])
@@ -79,60 +99,55 @@ def get_with_payload(connection: Connection, model: str, number: int) -> tuple[R
     return version, payload
 
 
-def listing(connection: Connection, model: str, window: Window) -> Page:
-    models.last_number(connection, model)
-    query = select(*(column for column in versions.c if column is not versions.c.problem))
-    return page(connection, query.where(versions.c.model == model), versions.c.number, window)
-
-
 def built_from(connection: Connection, dataset_id: str) -> list[Record]:
     query = select(versions.c.model, versions.c.number)
     query = query.where(versions.c.dataset_id == dataset_id).order_by(*query.selected_columns)
     return [{"model": model, "version": number} for model, number in connection.execute(query)]
 
 
-def remove(connection: Connection, model: str, number: int) -> None:
-    models.last_number(connection, model, lock=True)
-    resolve(connection, model, number)
-    holding = select(aliases.c.name).where(aliases.c.model == model, aliases.c.number == number)
-    if holders := sorted(connection.scalars(holding)):
+def relabel(connection: Connection, model: str, number: int, edit: Record, key_id: str) -> None:
+    _hold(connection, model, number)
+    catalogue.relabel(connection, model, number, edit)
+    audit.record(connection, key_id, "version.update", model, {"version": number})
+
+
+def remove(connection: Connection, model: str, number: int, key_id: str) -> None:
+    _hold(connection, model, number)
+    if holders := aliases.pointing_at(connection, model, number):
         raise Conflict(
             "version_in_use",
             f"Version {number} of {model!r} is held by an alias: {', '.join(holders)}. "
             "Point that at another version first.",
         )
+    case_holds.check_released(connection, model, number)
     deletion = delete(versions).where(_is(model, number)).returning(versions.c.blob_id)
     blobs.remove(connection, connection.execute(deletion).scalar_one())
+    audit.record(connection, key_id, "version.delete", model, {"version": number})
     changes.announce(connection)
 
 
 def set_alias(connection: Connection, model: str, alias: str, number: int, key_id: str) -> None:
+    _hold(connection, model, number)
+    aliases.move(connection, model, alias, number, key_id)
+
+
+def roll_back_alias(connection: Connection, model: str, alias: str, key_id: str) -> int:
+    """Returns the number that it points at now."""
+    models.last_number(connection, model, lock=True)
+    number = aliases.before_last_move(connection, model, alias)
+    resolve(connection, model, number)
+    aliases.move(connection, model, alias, number, key_id, aliases.ROLLBACK)
+    return number
+
+
+def _hold(connection: Connection, model: str, number: int) -> None:
+    """The version exists, and no one else changes its model until this transaction ends."""
     models.last_number(connection, model, lock=True)
     resolve(connection, model, number)
-    before = _held_by(connection, model, alias)
-    if before == number:
-        return
-    values = {"model": model, "name": alias, "number": number}
-    connection.execute(insert(alias_history), {"key_id": key_id, **values})
-    if before is None:
-        # Nothing to announce: no process remembers that an alias was missing.
-        connection.execute(insert(aliases), values)
-    else:
-        connection.execute(update(aliases).where(_is_alias(model, alias)).values(number=number))
-        changes.announce(connection)
-
-
-def _held_by(connection: Connection, model: str, alias: str) -> int | None:
-    number: int | None = connection.scalar(select(aliases.c.number).where(_is_alias(model, alias)))
-    return number
 
 
 def _is(model: str, number: int) -> ColumnElement[bool]:
     return (versions.c.model == model) & (versions.c.number == number)
-
-
-def _is_alias(model: str, alias: str) -> ColumnElement[bool]:
-    return (aliases.c.model == model) & (aliases.c.name == alias)
 
 
 def _gone(model: str, number: int) -> Gone:

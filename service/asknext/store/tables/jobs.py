@@ -33,7 +33,22 @@ jobs = Table(
     Column("progress", Json, nullable=False),
     Column("result", Json),
     Column("error", Json),
+    Column("comparison_id", Text, index=True),
     Index(None, "status", "key_id"),
+    Index(None, "model", "serial"),
+    Index(None, "kind", "serial"),
+    Index(None, "kind", "status", "serial"),
+)
+
+# Its builds are ordinary jobs, and its state is theirs.
+comparisons = Table(
+    "comparisons",
+    metadata,
+    serial(),
+    Column("id", Text, nullable=False, unique=True),
+    Column("model", Text, ForeignKey("models.name"), nullable=False),
+    key_id(),
+    created_at(),
     Index(None, "model", "serial"),
 )
 

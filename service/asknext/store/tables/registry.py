@@ -7,8 +7,10 @@ from sqlalchemy import (
     ForeignKeyConstraint,
     Index,
     Integer,
+    LargeBinary,
     Table,
     Text,
+    UniqueConstraint,
 )
 
 from asknext.store.tables.base import Json, created_at, key_id, metadata, serial
@@ -29,6 +31,18 @@ datasets = Table(
     Column("summaries", Json, nullable=False),
 )
 
+
+def _terms(name: str, owner: Table) -> Table:
+    """The digests of the exact terms by which each row of `owner` can be found."""
+    its_row = ForeignKey(owner.c.serial, ondelete="CASCADE")
+    return Table(
+        name,
+        metadata,
+        Column("digest", LargeBinary, primary_key=True),
+        Column("serial", BigInteger, its_row, primary_key=True, index=True),
+    )
+
+
 models = Table(
     "models",
     metadata,
@@ -36,7 +50,11 @@ models = Table(
     Column("name", Text, nullable=False, unique=True),
     created_at(),
     Column("last_number", BigInteger, nullable=False, default=0),
+    Column("words", Text, nullable=False, server_default=""),
+    Column("description", Json, nullable=False, server_default='""'),
+    Column("tags", Json, nullable=False, server_default="{}"),
 )
+model_terms = _terms("model_terms", models)
 
 # A deleted version loses its row. Its number, at most `last_number`, shows that it once existed.
 versions = Table(
@@ -46,16 +64,33 @@ versions = Table(
     Column("number", BigInteger, primary_key=True),
     key_id(),
     created_at(),
-    Column("build_id", Text, nullable=False, unique=True),
-    Column("dataset_id", Text),
+    Column("build_id", Text, nullable=False, unique=True),  # of the build, or of the import
+    Column("dataset_id", Text, index=True),
     Column("format", Integer, nullable=False),
     Column("blob_id", Text, nullable=False),
-    Column("description", Json, nullable=False),
-    Column("tags", Json, nullable=False),
     Column("method", Json, nullable=False),
     Column("report", Json, nullable=False),
     Column("problem", Json, nullable=False),
 )
+
+# What is edited and searched lies apart, so that neither touches a version's large columns.
+catalogue = Table(
+    "catalogue",
+    metadata,
+    serial(),
+    Column("model", Text, nullable=False),
+    Column("number", BigInteger, nullable=False),
+    Column("words", Text, nullable=False),
+    Column("description", Json, nullable=False),
+    Column("tags", Json, nullable=False),
+    Column("origin", Json, nullable=False),
+    ForeignKeyConstraint(
+        ["model", "number"], ["versions.model", "versions.number"], ondelete="CASCADE"
+    ),
+    UniqueConstraint("model", "number"),
+    Index(None, "model", "serial"),
+)
+version_terms = _terms("version_terms", catalogue)
 
 aliases = Table(
     "aliases",
@@ -72,8 +107,10 @@ alias_history = Table(
     serial(),
     Column("model", Text, ForeignKey("models.name"), nullable=False),
     Column("name", Text, nullable=False),
-    Column("number", BigInteger, nullable=False),
+    Column("number", BigInteger),  # null when the alias was deleted
     key_id(),
     created_at(),
+    Column("previous", BigInteger),
+    Column("action", Text, nullable=False, server_default="set"),
     Index(None, "model", "name", "serial"),
 )

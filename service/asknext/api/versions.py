@@ -1,0 +1,113 @@
+"""A model's versions."""
+
+from typing import Any
+
+from flask import Response
+from marshmallow import Schema, fields, pre_dump
+
+from asknext.api.bodies import read_json
+from asknext.api.call import Call
+from asknext.api.models import LABELS_BODY, LABELS_EDIT, ONE_VERSION, number_or_alias
+from asknext.api.resource import Resource, content, reply
+from asknext.api.searches import AllVersionsQuerySchema, VersionQuerySchema, read_search
+from asknext.api.shapes import Moment, Verbatim, page_of
+from asknext.errors import Refusal
+from asknext.formats.lineage import LineageSchema, lineage_of
+from asknext.formats.methods import MethodSchema
+from asknext.formats.problem import ProblemSchema
+from asknext.formats.schema import about, load
+from asknext.formats.versions import ReportSchema
+from asknext.store import catalogue, models, versions
+from asknext.store.paging import Record
+
+resource = Resource("versions", "Numbered from 1. A version's problem and policy never change.")
+
+
+class VersionSummarySchema(Schema):
+    model = fields.String(required=True)
+    version = fields.Integer(attribute="number", required=True)
+    description = fields.String(required=True)
+    tags = fields.Dict(fields.String(), fields.String(), required=True)
+    method = Verbatim(MethodSchema, required=True)
+    dataset = fields.String(attribute="dataset_id", required=True, allow_none=True)
+    report = Verbatim(ReportSchema, metadata=about("Left out for a key with the role `classify`."))
+    build = fields.String(required=True, allow_none=True, metadata=about("Null if imported."))
+    key = fields.String(attribute="key_id", required=True, metadata=about("The builder's key id."))
+    lineage = Verbatim(LineageSchema, required=True)
+    format = fields.Integer(required=True, metadata=about("The number of its storage format."))
+    created_at = Moment(required=True)
+
+    @pre_dump
+    def _add_lineage(self, version: Record, **_: Any) -> Record:
+        build = None if version["origin"]["imported_from"] else version["build_id"]
+        return version | {"lineage": lineage_of(version), "build": build}
+
+
+class VersionSchema(VersionSummarySchema):
+    problem = Verbatim(ProblemSchema, required=True)
+
+
+VersionPageSchema = page_of(VersionSummarySchema)
+VERSION, VERSION_PAGE = VersionSchema(), VersionPageSchema()
+QUERY, QUERY_OF_ALL = VersionQuerySchema(), AllVersionsQuerySchema()
+ONE, PAGE = {200: content(VersionSchema)}, {200: content(VersionPageSchema)}
+
+
+@resource.operation("GET", "/versions", PAGE, role="build", query=QUERY_OF_ALL)
+def search_versions(call: Call) -> Response:
+    """List or search the versions of all models"""
+    query = read_search(call, QUERY_OF_ALL)
+    with call.database.read() as connection:
+        return reply(VERSION_PAGE, catalogue.listing(connection, call.key, **query))
+
+
+@resource.operation(
+    "GET", "/models/<model>/versions", PAGE, role="build", errors=(404,), query=QUERY
+)
+def list_versions(call: Call, model: str) -> Response:
+    """List or search a model's versions"""
+    query = read_search(call, QUERY)
+    with call.database.read() as connection:
+        models.last_number(connection, model)
+        return reply(VERSION_PAGE, catalogue.listing(connection, call.key, model, **query))
+
+
+@resource.operation("GET", ONE_VERSION, ONE, role="classify", errors=(404, 410))
+def get_version(call: Call, model: str, version: str) -> Response:
+    """Get a version, by number or alias, with its problem and report"""
+    number = number_of(call, model, version)
+    with call.database.read() as connection:
+        found = versions.describe(connection, model, number)
+    if not call.key.has_role("build"):
+        del found["report"]
+    return reply(VERSION, found)
+
+
+@resource.operation("PATCH", ONE_VERSION, ONE, role="build", errors=(404, 410), body=LABELS_BODY)
+def edit_version(call: Call, model: str, version: str) -> Response:
+    """Change a version's description or tags"""
+    edit = load(LABELS_EDIT, read_json(call.request))
+    number = number_of(call, model, version)
+    with call.database.write() as connection:
+        versions.relabel(connection, model, number, edit, call.key.id)
+        return reply(VERSION, versions.describe(connection, model, number))
+
+
+@resource.operation("DELETE", ONE_VERSION, {204: {}}, role="admin", errors=(404, 409, 410, 422))
+def delete_version(call: Call, model: str, version: str) -> Response:
+    """Delete a version, by number
+
+    Refused while an alias or an open case holds it. Afterwards it answers 410, and its number is
+    never reused.
+    """
+    number = number_or_alias(version)
+    if isinstance(number, str):
+        raise Refusal("invalid_request", "Delete a version by its number, not by an alias.")
+    with call.database.write() as connection:
+        versions.remove(connection, model, number, call.key.id)
+    return Response(status=204, content_type="application/json")
+
+
+def number_of(call: Call, model: str, version: str) -> int:
+    """Of a version that a path names by its number or an alias."""
+    return call.cache.number(model, number_or_alias(version))
