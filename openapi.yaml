@@ -2341,6 +2341,9 @@ paths:
             text/plain:
               schema:
                 type: string
+            text/csv:
+              schema:
+                type: string
         '401':
           $ref: '#/components/responses/Error401'
         '403':
@@ -2355,7 +2358,9 @@ paths:
       description: 'A tree past its format''s limit is refused with `export_too_large`. Take it in parts,
         with
 
-        `depth` and `node`.'
+        `depth` and `node`. Without `depth`, a key or a table of a policy that is too large to unroll
+
+        is refused with `not_a_tree`.'
       tags:
       - exports
       operationId: get_tree
@@ -2373,6 +2378,7 @@ paths:
           - svg
           - mermaid
           - key
+          - table
           - diagram
         required: false
       - in: query
@@ -6385,7 +6391,7 @@ components:
           example: 0
         path:
           type: array
-          description: What leads to `root`.
+          description: What leads to `root`. Entries for one feature are alternatives.
           items:
             $ref: '#/components/schemas/PathStep'
         cut:

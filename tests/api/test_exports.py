@@ -13,6 +13,7 @@ KINDS = {
     "svg": ("image/svg+xml; charset=utf-8", "inline; filename=m-v1.svg"),
     "mermaid": ("text/plain; charset=utf-8", "inline; filename=m-v1.mmd"),
     "key": ("text/plain; charset=utf-8", "inline; filename=m-v1-key.txt"),
+    "table": ("text/csv; charset=utf-8", "attachment; filename=m-v1.csv"),
     "diagram": ("image/svg+xml; charset=utf-8", "inline; filename=m-v1-diagram.svg"),
 }
 

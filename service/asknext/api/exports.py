@@ -63,7 +63,8 @@ def get_tree(call: Call, model: str, version: str) -> Response:
     """Export a version's policy as a tree
 
     A tree past its format's limit is refused with `export_too_large`. Take it in parts, with
-    `depth` and `node`.
+    `depth` and `node`. Without `depth`, a key or a table of a policy that is too large to unroll
+    is refused with `not_a_tree`.
     """
     query = call.query(QUERY)
     number = call.cache.number(model, number_or_alias(version))

@@ -2,11 +2,16 @@
 
 import json
 import math
+from dataclasses import replace
 from functools import cache
 from random import Random
 
+import numpy as np
+
+from asknext.core.tree import Tree
 from asknext.errors import Refusal
 from asknext.formats.exports import export
+from asknext.kernels.walk import DECIDE, PLAN, Nodes
 from tests.building import build
 from tests.oracles.generate import random_definition, random_table
 
@@ -87,3 +92,31 @@ def decided_cases(version, count=30):
         except Refusal as refusal:
             if refusal.code != "contradictory_answers":
                 raise
+
+
+def with_tree(version, *nodes):
+    """The version with another tree. A node is a decision, None to plan, or {upper: child}."""
+    edges = [node if isinstance(node, dict) else {} for node in nodes]
+    counts = np.array([len(each) for each in edges])
+    arrays = Nodes(
+        np.array(
+            [0 if e else PLAN if n is None else DECIDE for n, e in zip(nodes, edges, strict=True)]
+        ),
+        np.cumsum(counts) - counts,
+        counts,
+        np.array([upper for each in edges for upper in each], dtype=float),
+        np.array([child for each in edges for child in each.values()], dtype=int),
+    )
+    decisions = np.array([node if isinstance(node, int) else 0 for node in nodes])
+    classes = len(version.model.policy.problem.classes)
+    tree = Tree(arrays, decisions, np.full((len(nodes), classes), 1 / classes))
+    ended = (counts == 0) / np.count_nonzero(counts == 0)
+    model = replace(version.model, policy=replace(version.model.policy, tree=tree), ended=ended)
+    return replace(version, model=model)
+
+
+def scattered():
+    """Intervals that are not neighbours share a child, and one threshold stands for `< 5`."""
+    below_five = math.nextafter(5, 0)
+    root = {-1e-7: 1, 2: 2, below_five: 1, 5: 3, math.inf: 2}
+    return with_tree(glucose(), root, {-3: 4, 1: 5, 1.5: 6, 3: 7, math.inf: 4}, 0, 1, 2, 0, 1, 1)

@@ -75,7 +75,7 @@ def test_a_threshold_keeps_every_digit(format):
 def test_a_box_has_the_name_unit_price_share_and_answers():
     assert [words(box) for box in boxes(drawing(glucose(), "svg"), "ask")] == [
         ["glucose (mmol/l)", "price 1 · 100%", "≤ 1.89999998", "> 1.89999998"],
-        ["glucose (mmol/l)", "already known · 66.7%", "> 1.89999998", "≤ 4.95", "> 4.95"],
+        ["glucose (mmol/l)", "already known · 66.7%", "> 1.89999998", "and ≤ 4.95", "> 4.95"],
     ]
 
 
@@ -106,10 +106,9 @@ def test_merging_keeps_every_decision_and_share(seed):
     view = merged(select(version.model, "", 0, None, 1000, probabilities=False))
 
     def takes(condition, value):
-        if isinstance(condition, list):
-            return value in condition
-        above, at_most = condition
-        return (above is None or above < value) and (at_most is None or value <= at_most)
+        if isinstance(value, str):
+            return value in condition.names
+        return any(above < value <= at_most for above, at_most in condition.ends)
 
     for case, decision in decided_cases(version):
         node = view.nodes[0]

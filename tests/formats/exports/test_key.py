@@ -1,5 +1,6 @@
 import json
 import re
+from operator import eq, ge, gt, le, lt
 
 import pytest
 
@@ -12,11 +13,14 @@ from tests.formats.exports.samples import (
     generated,
     glucose,
     one_test_tells_all,
+    scattered,
 )
 from tests.problems import example
 from tests.seeds import seeds
 
 NAME = r'"(?:[^"\\]|\\.)*"|[^",]+?'
+SIGNS = {"above": gt, "at least": ge, "below": lt, "at most": le, "": eq}
+BOUND = r"(above|at least|below|at most|^) ?(-?\d\S*)"
 
 
 def unquoted(name):
@@ -28,8 +32,10 @@ def fits(lead, value):
         return True
     if isinstance(value, str):
         return value in map(unquoted, re.findall(rf"({NAME})(?:, |$)", lead))
-    above, at_most = re.fullmatch(r"(?:above (\S+))?(?: and )?(?:at most (\S+))?", lead).groups()
-    return float(above or "-inf") < value <= float(at_most or "inf")
+    return any(
+        all(SIGNS[words](value, float(end)) for words, end in re.findall(BOUND, interval))
+        for interval in lead.split(", ")
+    )
 
 
 def follow(version, case, node=0, depth=None):
@@ -94,3 +100,10 @@ def test_the_key_as_printed():
 
 def test_a_tree_that_asks_nothing_has_a_key():
     assert follow(build(one_test_tells_all(["a", "b"], cost=999)), {}) == "a"
+
+
+def test_intervals_that_share_a_child_share_a_line():
+    version = scattered()
+    assert "at most -1e-07, above 2 and below 5 ..." in export(version.model, "key")
+    for case, decision in decided_cases(version, 100):
+        assert follow(version, case) == follow(version, case, depth=1) == decision

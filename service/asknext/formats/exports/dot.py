@@ -8,7 +8,7 @@ from asknext.formats.exports.labels import FAINT_INK, INK, Label
 from asknext.formats.exports.view import Node, View
 
 _FONT = f'fontname="Arial,Helvetica,sans-serif", fontcolor="{INK}", fontsize=11'
-_STYLES = {"ask": "solid", "decide": "rounded", "cut": "dashed"}
+_STYLES = {"ask": "solid", "decide": "rounded", "cut": "dashed", "plan": "dashed"}
 _THINNEST, _THICKEST = 0.8, 5
 
 

@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 
 from asknext.formats.exports import phrases
+from asknext.formats.exports.conditions import Condition
 from asknext.formats.exports.limits import joined
 from asknext.formats.exports.phrases import name, percent
-from asknext.formats.exports.view import Condition, Node, View
+from asknext.formats.exports.view import Node, View
 
 _LEAD_WIDTH = 44  # the column at which a lead's dots end
 _INDENT = " " * 6
@@ -26,6 +27,8 @@ def _lines(view: View) -> Iterator[str]:
         share = f"  [{percent(node.share)}]"
         if node.kind == "decide":
             return f"decide {name(view.decisions[node.decision])}{share}"
+        if node.kind == "plan":
+            return f"cut here: ask the service, which plans the rest{share}"
         return f"cut here: see the key from node {node.id}{share}"
 
     yield f"Identification key: {view.title}"
@@ -47,11 +50,10 @@ def _lines(view: View) -> Iterator[str]:
 
 
 def _lead(condition: Condition) -> list[str]:
-    """A long list of outcomes takes several lines, each but the last ending in a comma."""
-    if not isinstance(condition, list):
-        return [phrases.in_words(condition)]
-    lines = [name(condition[0])]
-    for outcome in map(name, condition[1:]):
+    """A long list takes several lines, each but the last ending in a comma."""
+    first, *others = phrases.alternatives(condition)
+    lines = [first]
+    for outcome in others:
         lines[-1] += ","
         if len(lines[-1]) + len(outcome) < _LEAD_WIDTH - 4:
             lines[-1] += f" {outcome}"

@@ -5,7 +5,8 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from asknext.formats.exports import phrases
-from asknext.formats.exports.view import Branch, Interval, Node, View
+from asknext.formats.exports.conditions import Intervals
+from asknext.formats.exports.view import Branch, Node, View
 
 INK, FAINT_INK = "#1f2933", "#52606d"
 _LINE_CHARACTERS = 32
@@ -47,6 +48,8 @@ def node_label(view: View, node: Node) -> Label:
     share = phrases.percent(node.share)
     if node.kind == "decide":
         return Label(wrapped(view.decisions[node.decision]), [share])
+    if node.kind == "plan":
+        return Label([phrases.PLANNED], [share])
     heading = wrapped(node.feature["name"] + phrases.unit_of(node.feature))
     details = [f"{phrases.price(node)} · {share}"]
     if node.kind == "cut":
@@ -58,11 +61,14 @@ def branch_label(node: Node, branch: Branch) -> list[str]:
     condition = branch.condition
     if len(node.branches) == 1:
         return [phrases.ANY_RESULT]
-    if isinstance(condition, Interval):
-        return phrases.bounds(condition, ">", "≤")
+    if isinstance(condition, Intervals):
+        ranges = "\nor ".join(phrases.ranges(condition)).replace(" and ", "\nand ")
+        return ranges.replace("<=", "≤").replace(">=", "≥").split("\n")
     if len(condition) > _LISTED_OUTCOMES and branch is max(node.branches, key=lambda b: len(b[0])):
         return [phrases.ANY_OTHER]
-    return wrapped(condition[0] if len(condition) == 1 else phrases.in_words(condition))
+    if len(condition) == 1 and condition.names != (phrases.ANY_OTHER,):
+        return wrapped(condition.names[0])
+    return wrapped(", ".join(phrases.alternatives(condition)))
 
 
 @lru_cache(4096)

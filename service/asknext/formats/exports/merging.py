@@ -3,7 +3,7 @@
 from collections.abc import Hashable
 from dataclasses import replace
 
-from asknext.formats.exports.view import Branch, Interval, Node, View
+from asknext.formats.exports.view import Branch, Node, View
 
 
 def merged(view: View) -> View:
@@ -24,9 +24,9 @@ def merged(view: View) -> View:
 def _shape(node: Node) -> Hashable:
     if node.kind == "decide":
         return node.decision
-    if node.kind == "cut":
-        return "cut", node.id
-    return node.feature["name"], *((tuple(each.condition), each.node) for each in node.branches)
+    if node.kind != "ask":
+        return node.kind, node.id  # What lies below is not known.
+    return node.feature["name"], *((each.condition, each.node) for each in node.branches)
 
 
 def _absorb(node: Node, other: Node) -> None:
@@ -40,23 +40,10 @@ def _absorb(node: Node, other: Node) -> None:
 
 
 def _joined(node: Node) -> list[Branch]:
-    """One branch for the outcomes, or the neighbouring intervals, that now lead to one node."""
-    joined: list[Branch] = []
-    last_to: dict[int, int] = {}
-    for branch in node.branches:
-        condition, child, share = branch
-        place = last_to.get(child, -1)
-        earlier = joined[place].condition if place >= 0 else None
-        if isinstance(earlier, list) and isinstance(condition, list):
-            joined[place] = Branch(earlier + condition, child, joined[place].share + share)
-        elif (
-            isinstance(earlier, Interval)
-            and isinstance(condition, Interval)
-            and place == len(joined) - 1
-        ):
-            whole = Interval(earlier.above, condition.at_most)
-            joined[place] = Branch(whole, child, joined[place].share + share)
-        else:
-            last_to[child] = len(joined)
-            joined.append(branch)
-    return joined
+    """One branch for all the answers that now lead to one node."""
+    joined: dict[int, Branch] = {}
+    for condition, child, share in node.branches:
+        if earlier := joined.get(child):
+            condition, share = earlier.condition | condition, earlier.share + share
+        joined[child] = Branch(condition, child, share)
+    return list(joined.values())

@@ -4,16 +4,15 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
-from asknext.formats.exports import labels
+from asknext.formats.exports import labels, limits
 from asknext.formats.exports.labels import INK, Label
-from asknext.formats.exports.limits import MAX_MERMAID_CHARACTERS, joined
 from asknext.formats.exports.view import View
 
-_SHAPES = {"ask": '["{}"]', "decide": '(["{}"])', "cut": '[["{}"]]'}
+_SHAPES = {"ask": '["{}"]', "decide": '(["{}"])', "cut": '[["{}"]]', "plan": '[["{}"]]'}
 # Mermaid reads a label as HTML, Markdown, maths and icons, and finds directives and `direction TB`
 # even inside quotes. So only what is inert in all of them is left as it is.
 _ACTIVE = re.compile(
-    r"""[^\w ,./·≤%()-] | %(?=%) | (?<=direction)[ ]
+    r"""[^\w ,./·≤≥%()-] | %(?=%) | (?<=direction)[ ]
     | (?<![^\W_])_ | _(?![^\W_])  # emphasis
     | -(?!\w) | (?<=\d)[.)](?!\d)  # lists""",
     re.VERBOSE,
@@ -21,7 +20,9 @@ _ACTIVE = re.compile(
 
 
 def mermaid(view: View) -> str:
-    return joined((line + "\n" for line in _lines(view.narrowed())), MAX_MERMAID_CHARACTERS)
+    return limits.joined(
+        (line + "\n" for line in _lines(view.narrowed())), limits.MAX_MERMAID_CHARACTERS
+    )
 
 
 def _lines(view: View) -> Iterator[str]:

@@ -3,14 +3,18 @@
 import re
 from functools import lru_cache
 
-from asknext.formats.exports.view import Condition, Interval, Node, View
+from asknext.formats.exports.conditions import ANY_NUMBER, Condition, Intervals, Outcomes
+from asknext.formats.exports.view import Node, View
 from asknext.formats.schema import Json
+from asknext.formats.tables.cells import write_range
 
 ANY_RESULT = "any result"
 ANY_OTHER = "any other"
+PLANNED = "planned when asked"
 # Control characters, line breaks, marks that reorder the text around them, and what XML forbids.
 _UNSEEN = re.compile("[\0-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ufffe\uffff]")
 _MISLEADING = re.compile(rf'[",]|\.\.|^\s|\s$|\s\s|^({ANY_RESULT}|{ANY_OTHER})$|{_UNSEEN.pattern}')
+_SIGNS = {">": "above", ">=": "at least", "<": "below", "<=": "at most"}
 _ESCAPES = {"\n": r"\n", "\r": r"\r", "\t": r"\t"}
 
 
@@ -24,11 +28,6 @@ def name(text: str) -> str:
     if not _MISLEADING.search(text):
         return text
     return '"' + visible(text.replace("\\", r"\\").replace('"', r"\"")) + '"'
-
-
-def exact(number: float) -> str:
-    """The fewest digits that stand for this very float."""
-    return repr(number).removesuffix(".0")
 
 
 def percent(share: float) -> str:
@@ -50,21 +49,21 @@ def price(node: Node) -> str:
     return f"price {least}" if least == most else f"price {least} to {most}"
 
 
-def bounds(interval: Interval, above: str = "above", at_most: str = "at most") -> list[str]:
-    ends = zip((above, at_most), interval, strict=True)
-    return [f"{word} {exact(end)}" for word, end in ends if end is not None]
+def ranges(intervals: Intervals) -> list[str]:
+    """With every digit that a threshold needs, as in `> 1.5 and <= 3`."""
+    return [write_range(*ends) for ends in intervals.ends]
 
 
 def says_nothing(feature: Json, condition: Condition) -> bool:
-    if isinstance(condition, Interval):
-        return condition == (None, None)
+    if isinstance(condition, Intervals):
+        return condition == ANY_NUMBER
     return len(condition) == len(feature["outcomes"])
 
 
-def in_words(condition: Condition) -> str:
-    if isinstance(condition, Interval):
-        return " and ".join(bounds(condition))
-    return ", ".join(map(name, condition))
+def alternatives(condition: Condition) -> list[str]:
+    if isinstance(condition, Outcomes):
+        return [name(outcome) for outcome in condition.names]
+    return [re.sub("[<>]=?", lambda sign: _SIGNS[sign[0]], each) for each in ranges(condition)]
 
 
 def remarks(view: View) -> list[str]:
@@ -72,10 +71,10 @@ def remarks(view: View) -> list[str]:
     lines = []
     if view.root:
         lines.append(f"From node {view.root}, for cases with these answers:")
-        features = {feature["name"]: feature for feature in view.features}
         for asked, condition in view.given.items():
-            answer = ANY_RESULT if says_nothing(features[asked], condition) else in_words(condition)
-            lines.append(f"{name(asked)}{unit_of(features[asked])}: {answer}")
+            feature = view.features[asked]
+            answers = [ANY_RESULT] if says_nothing(feature, condition) else alternatives(condition)
+            lines.append(f"{name(asked)}{unit_of(feature)}: {', '.join(answers)}")
     if cut := view.cut:
         places = "1 place" if len(cut) == 1 else f"{len(cut):,} places"
         lines.append(

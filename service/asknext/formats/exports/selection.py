@@ -1,19 +1,24 @@
 """From a version to the view that a request asks for."""
 
+from collections.abc import Iterable
+from itertools import pairwise
+from typing import TypeVar
+
 import numpy as np
 
 from asknext.core.evaluator import reach
 from asknext.core.problem import Feature
 from asknext.core.tree import Tree
 from asknext.errors import Fault
+from asknext.formats.exports.conditions import Condition, Intervals, Outcomes
 from asknext.formats.exports.limits import MAX_CHARACTERS, too_large, too_many_nodes
-from asknext.formats.exports.view import Branch, Condition, Interval, Node, View, both
+from asknext.formats.exports.view import Branch, Node, View
 from asknext.formats.schema import refusal
 from asknext.formats.versions import Model
 from asknext.kernels.jit import Floats, Ints
-from asknext.kernels.walk import DECIDE, PLAN, UNSEEN
+from asknext.kernels.walk import PLAN
 
-_KINDS = {DECIDE: "decide", UNSEEN: "decide", PLAN: "plan"}
+Part = TypeVar("Part")
 _CHARACTERS_PER_PROBABILITY = 24
 
 
@@ -44,7 +49,10 @@ def select(
         [None] * len(shown) if table is None else table[shown].tolist(),
         strict=True,
     ):
-        kind = _KINDS.get(place, "cut" if level == depth else "ask")
+        if place < 0:
+            kind = "plan" if place == PLAN else "decide"
+        else:
+            kind = "cut" if level == depth else "ask"
         nodes[node] = Node(
             id=node,
             kind=kind,
@@ -61,7 +69,7 @@ def select(
             probabilities=row,
         )
     given = _given(tree, shares, paths.parent, problem.features, root)
-    features = model.document["features"]
+    features = {feature["name"]: feature for feature in model.document["features"]}
     return View(title, problem.classes, problem.decisions, features, given, root, nodes)
 
 
@@ -96,16 +104,23 @@ def _branches(tree: Tree, shares: Floats, node: int, feature: Feature) -> list[B
     edges = slice(first, first + tree.nodes.edge_count[node])
     uppers, children = tree.nodes.upper[edges], tree.nodes.child[edges]
     if feature.numeric:
-        ends = [None, *uppers[:-1].tolist(), None]
+        ends = pairwise([-np.inf, *uppers[:-1].tolist(), np.inf])
         return [
-            Branch(Interval(ends[edge], ends[edge + 1]), child, shares.item(child))
-            for edge, child in enumerate(children.tolist())
+            Branch(Intervals(intervals), child, shares.item(child))
+            for child, intervals in _by_child(children, ends)
         ]
-    outcomes: dict[int, list[str]] = {}
-    taken = children[uppers.searchsorted(np.arange(len(feature.outcomes)))].tolist()
-    for outcome, child in zip(feature.outcomes, taken, strict=True):
-        outcomes.setdefault(child, []).append(outcome)
-    return [Branch(names, child, shares.item(child)) for child, names in outcomes.items()]
+    taken = children[uppers.searchsorted(np.arange(len(feature.outcomes)))]
+    return [
+        Branch(Outcomes(names), child, shares.item(child))
+        for child, names in _by_child(taken, feature.outcomes)
+    ]
+
+
+def _by_child(children: Ints, parts: Iterable[Part]) -> list[tuple[int, tuple[Part, ...]]]:
+    groups: dict[int, list[Part]] = {}
+    for child, part in zip(children.tolist(), parts, strict=True):
+        groups.setdefault(child, []).append(part)
+    return [(child, tuple(group)) for child, group in groups.items()]
 
 
 def _given(
@@ -117,9 +132,9 @@ def _given(
         conditions = (
             each for each, child, _ in _branches(tree, shares, parent, feature) if child == node
         )
-        steps.append((feature.name, next(conditions, [])))
+        steps.append((feature.name, next(conditions, Outcomes(()))))
         node = parent
     given: dict[str, Condition] = {}
     for name, condition in reversed(steps):
-        given[name] = both(given.get(name), condition)
+        given[name] = condition & given.get(name, condition)
     return given

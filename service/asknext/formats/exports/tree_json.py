@@ -3,22 +3,28 @@
 import orjson
 from marshmallow import Schema, fields, validate
 
-from asknext.formats.exports.view import Condition, Interval, Node, View
+from asknext.formats.exports.conditions import Condition, Outcomes
+from asknext.formats.exports.view import Node, View
 from asknext.formats.schema import Json, Number, Text, Whole, about
 
 
 def json_text(view: View) -> str:
     document = {
         "root": view.root,
-        "path": [{"feature": name} | _condition(each) for name, each in view.given.items()],
+        "path": [
+            {"feature": name} | part for name, each in view.given.items() for part in _parts(each)
+        ],
         "cut": sorted(node.id for node in view.cut),
         "nodes": [_node(view, view.nodes[node]) for node in sorted(view.nodes)],
     }
     return orjson.dumps(document).decode()
 
 
-def _condition(condition: Condition) -> Json:
-    return condition._asdict() if isinstance(condition, Interval) else {"outcomes": condition}
+def _parts(condition: Condition) -> list[Json]:
+    if isinstance(condition, Outcomes):
+        return [{"outcomes": condition.names}]
+    # An infinite end is written as null.
+    return [{"above": above, "at_most": at_most} for above, at_most in condition.ends]
 
 
 def _node(view: View, node: Node) -> Json:
@@ -28,7 +34,8 @@ def _node(view: View, node: Node) -> Json:
         if "unit" in node.feature:
             entry["unit"] = node.feature["unit"]
     if node.kind == "ask":
-        entry["branches"] = [_condition(each) | {"node": child} for each, child, _ in node.branches]
+        parts = (part | {"node": b.node} for b in node.branches for part in _parts(b.condition))
+        entry["branches"] = sorted(parts, key=lambda part: part.get("above", 0))
     elif node.kind == "cut":
         entry["hidden"] = node.below
     elif node.kind == "decide":
@@ -74,7 +81,9 @@ class NodeSchema(Schema):
 class TreeSchema(Schema):
     root = Whole(required=True, metadata=about("The id of the node that it starts from.", 0))
     path = fields.List(
-        fields.Nested(PathStepSchema), required=True, metadata=about("What leads to `root`.")
+        fields.Nested(PathStepSchema),
+        required=True,
+        metadata=about("What leads to `root`. Entries for one feature are alternatives."),
     )
     cut = fields.List(Whole(), required=True, metadata=about("The nodes to go on from.", []))
     nodes = fields.List(fields.Nested(NodeSchema), required=True)

@@ -4,17 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+from asknext.formats.exports.conditions import Condition
 from asknext.formats.schema import Json
-
-
-class Interval(NamedTuple):
-    """None is an open end."""
-
-    above: float | None
-    at_most: float | None
-
-
-Condition = Interval | list[str]  # of a number, or the outcomes of a categorical feature
 
 
 class Branch(NamedTuple):
@@ -34,7 +25,7 @@ class Node:
     again: bool  # whether the feature was asked further up
     decision: int
     below: int  # how many nodes lie below it in the whole tree
-    branches: list[Branch]
+    branches: list[Branch]  # one for each child
     probabilities: list[float] | None
 
 
@@ -43,7 +34,7 @@ class View:
     title: str
     classes: tuple[str, ...]
     decisions: tuple[str, ...]
-    features: list[Json]
+    features: dict[str, Json]
     given: dict[str, Condition]  # the answers that lead to the root, by feature
     root: int
     nodes: dict[int, Node]  # a node comes before its children
@@ -63,10 +54,8 @@ class View:
             node = self.nodes[place]
             if node.again and node.branches:
                 earlier = given[node.feature["name"]]
-                left = (
-                    each._replace(condition=both(earlier, each.condition)) for each in node.branches
-                )
-                node = replace(node, branches=[each for each in left if _possible(each.condition)])
+                left = (each._replace(condition=each.condition & earlier) for each in node.branches)
+                node = replace(node, branches=[each for each in left if each.condition])
             yield node, given
             pending += [
                 (child, given | {node.feature["name"]: condition})
@@ -75,22 +64,3 @@ class View:
 
     def narrowed(self) -> "View":
         return replace(self, nodes={node.id: node for node, _ in self.paths()})
-
-
-def both(earlier: Condition | None, later: Condition) -> Condition:
-    if isinstance(earlier, Interval) and isinstance(later, Interval):
-        lower, upper = (
-            [end for end in ends if end is not None] for ends in zip(earlier, later, strict=True)
-        )
-        return Interval(max(lower, default=None), min(upper, default=None))
-    if isinstance(earlier, list) and isinstance(later, list):
-        allowed = set(earlier)
-        return [outcome for outcome in later if outcome in allowed]
-    return later
-
-
-def _possible(condition: Condition) -> bool:
-    if isinstance(condition, list):
-        return bool(condition)
-    above, at_most = condition
-    return above is None or at_most is None or above < at_most

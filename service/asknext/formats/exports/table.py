@@ -1,0 +1,56 @@
+"""A decision table as CSV, which an upload reads back."""
+
+import csv
+import io
+from collections.abc import Iterator
+from functools import cache
+
+from asknext.formats.exports import phrases
+from asknext.formats.exports.conditions import Condition, Intervals
+from asknext.formats.exports.limits import joined
+from asknext.formats.exports.view import View
+from asknext.formats.tables.cells import write_name, write_outcomes
+
+_BYTE_ORDER_MARK = "\ufeff"  # without which Excel does not take a file for UTF-8
+
+
+def table(view: View) -> str:
+    return _BYTE_ORDER_MARK + joined(map(_line, _rows(view)))
+
+
+def _rows(view: View) -> Iterator[list[str]]:
+    split = {node.feature["name"] for node in view.nodes.values() if len(node.branches) > 1}
+    features = [name for name in view.features if name in split or name in view.given]
+    is_cut = any(node.kind in ("cut", "plan") for node in view.nodes.values())
+
+    @cache
+    def cell(feature: str, condition: Condition) -> str:
+        if isinstance(condition, Intervals):
+            return "; ".join(phrases.ranges(condition))
+        return write_outcomes(condition.names, view.features[feature]["outcomes"])
+
+    own_columns = [_unused(name, view) for name in ["cut"] * is_cut + ["decision"]]
+    yield [write_name(name) for name in features + own_columns]
+    decisions = [write_name(name) for name in view.decisions]
+    for node, given in view.paths():
+        if node.kind == "ask":
+            continue
+        cells = [cell(name, given[name]) if name in given else "" for name in features]
+        if node.kind == "decide":
+            yield [*cells, *[""] * is_cut, decisions[node.decision]]
+        elif node.kind == "cut":
+            yield [*cells, f"go on from node {node.id}", ""]
+        else:
+            yield [*cells, phrases.PLANNED, ""]
+
+
+def _unused(heading: str, view: View) -> str:
+    while heading in view.features:
+        heading += "_"
+    return heading
+
+
+def _line(cells: list[str]) -> str:
+    line = io.StringIO()
+    csv.writer(line, quoting=csv.QUOTE_ALL).writerow(cells)
+    return line.getvalue()
