@@ -40,12 +40,8 @@ class Categorical:
     features: tuple[int, ...]
     table: FloatTable  # [class, outcome]
 
-    @cached_property
-    def _log_table(self) -> FloatTable:
-        return log(self.table.T.copy())
-
-    def log_likelihood(self, values: FloatTable) -> FloatTable:
-        return self._log_table[values[:, self.features[0]].astype(np.int64)]
+    def likelihood_rows(self) -> FloatTable:
+        return log(self.table.T)
 
     def joint(self, wanted: Sequence[int], cuts: Mapping[int, Floats], values: Floats) -> Floats:
         return self.table

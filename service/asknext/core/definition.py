@@ -3,14 +3,15 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Protocol
+from typing import Protocol, cast
 
 import numpy as np
 
-from asknext.core.categorical import log
+from asknext.core.categorical import Categorical
 from asknext.core.cuts import even_cuts, telling_cuts
 from asknext.core.numeric import Correlated, Numeric
 from asknext.core.rows import Rows
+from asknext.kernels import likelihood
 from asknext.kernels.costs import offsets, pack_lists
 from asknext.kernels.jit import Flags, Floats, FloatTable, Ints
 from asknext.kernels.lattices import Lattices
@@ -25,14 +26,18 @@ class Block(Protocol):
     @property
     def features(self) -> tuple[int, ...]: ...
 
-    def log_likelihood(self, values: FloatTable) -> FloatTable:
-        """[row, class], for rows that all know the same features, at least one of them here."""
-
     def joint(self, wanted: Sequence[int], cuts: Mapping[int, Floats], values: Floats) -> Floats:
         """P(an outcome or interval of each wanted feature | class, values), class first."""
 
     def sample(self, labels: Ints, rng: np.random.Generator, values: FloatTable) -> None:
         """Fill in the block's columns for rows of these classes."""
+
+
+class Linked(Block, Protocol):
+    """Any block but a lone `Categorical` or `Numeric`, which a kernel deals with."""
+
+    def log_likelihood(self, values: FloatTable) -> FloatTable:
+        """[row, class], for rows that all know the same features, at least one of them here."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,13 +62,39 @@ class Definition:
     def nothing_known(self) -> Floats:
         return np.full(len(self.block_of), np.nan)
 
+    @cached_property
+    def _lone(self) -> tuple[FloatTable, Ints, Flags]:
+        """The features that depend on no other, as `log_masses` reads them."""
+        first_row = np.full(len(self.block_of), likelihood.LINKED)
+        tables, rows = [np.empty((0, len(self.priors)))], 0
+        numeric = np.zeros(len(first_row), dtype=np.bool_)
+        for block in self.blocks:
+            if isinstance(block, Categorical | Numeric):
+                [feature] = block.features
+                first_row[feature], numeric[feature] = rows, isinstance(block, Numeric)
+                tables.append(block.likelihood_rows())
+                rows += len(tables[-1])
+        return np.ascontiguousarray(np.concatenate(tables)), first_row, numeric
+
+    @cached_property
+    def _linked(self) -> list[Linked]:
+        return [cast(Linked, b) for b in self.blocks if not isinstance(b, Categorical | Numeric)]
+
+    def log_masses(self, values: FloatTable, priors: Floats | None = None) -> FloatTable:
+        """log P(class, values) for rows that know the same features."""
+        logs = np.empty((len(values), len(self.priors)))
+        priors = self.priors if priors is None else priors
+        likelihood.log_masses(priors, *self._lone, np.ascontiguousarray(values), logs)
+        for block in self._linked:
+            if not np.isnan(values[0].take(block.features)).all():
+                logs += block.log_likelihood(values)
+        return logs
+
     def posteriors(self, values: FloatTable, priors: Floats | None = None) -> FloatTable:
         """P(class | values) for rows that know the same features; zeros if no class gives them."""
-        logs = np.tile(log(self.priors if priors is None else priors), (len(values), 1))
-        for place in dict.fromkeys(self.block_of[~np.isnan(values[0])].tolist()):
-            logs += self.blocks[place].log_likelihood(values)
-        masses = np.exp(logs - logs.max(axis=1, keepdims=True, initial=-1e300))
-        return np.asarray(masses / np.maximum(masses.sum(axis=1, keepdims=True), 1))
+        masses = self.log_masses(values, priors)
+        likelihood.to_probabilities(masses)
+        return masses
 
     def conflict(self, values: Floats, priors: Floats | None) -> list[int]:
         """Of values that no class gives, a set that stays so but has none to spare."""

@@ -1,19 +1,24 @@
 """Walk a policy over a population and bill it. Every cost in a report comes from here."""
 
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 
 from asknext.core.definition import Definition
 from asknext.core.effort import Effort
-from asknext.core.policy import Policy
+from asknext.core.mixture import Tabulated, remixed, unmixed
+from asknext.core.policy import Evidence, Policy
+from asknext.core.problem import Problem
 from asknext.core.rows import Rows
 from asknext.core.states import Digits, States
+from asknext.core.tree import Tree
 from asknext.core.walks import Walks
 from asknext.kernels import walk
 from asknext.kernels.jit import Flags, Floats, FloatTable, Ints
 
 _STATE_CELLS = 1_000_000  # of the states that are walked together
+_MOST_NODES_SUMMED = 20_000
 _SIMULATED_CASES = 400_000
 _SIMULATED_CELLS = 8_000_000
 # Cases that leave the tree are planned one at a time, so some stand for all of them.
@@ -84,22 +89,64 @@ def evaluate_definition(
 
 def _sum_over_states(policy: Policy, definition: Definition, decides: Flags) -> Evaluation:
     """The loss counts only the leaves that `decides` marks."""
-    problem, tree = policy.problem, policy.tree
-    used = problem.no_features()
-    used[tree.nodes.feature[tree.nodes.feature >= 0]] = True
-    cuts = {f: tree.thresholds(f) for f in np.flatnonzero(used & problem.numeric).tolist()}
-    lattices = definition.lattices(used, cuts, definition.nothing_known())
-    digits = Digits.of(lattices, cuts)
-    batch = 1 + _STATE_CELLS // (sum(problem.loss.shape) + len(used)) // lattices.width.max(
-        initial=1
+    problem = policy.problem
+    start = _Start(0, definition.nothing_known(), definition.priors)
+    measurement, ended, confusion = _sum_from(
+        start, problem, policy.tree, policy.paths, definition, decides
     )
+    loss = float((confusion * problem.loss).sum())
+    return Evaluation(measurement, loss, confusion, _asked(policy, ended), ended, None)
+
+
+def cost_from(
+    problem: Problem, tree: Tree, node: int, definition: Definition, evidence: Evidence
+) -> float | None:
+    """What following the tree from a node will cost. None if that takes too long to work out."""
+    paths = tree.paths(problem, node, evidence.known)
+    below = tree.nodes.feature[paths.parent >= 0]
+    if len(below) > _MOST_NODES_SUMMED or walk.PLAN in below or definition.has_correlations:
+        return None
+    priors = definition.priors if evidence.priors is None else evidence.priors
+    start, leaves = _Start(node, evidence.values, priors), tree.nodes.feature < 0
+    measurement, _, confusion = _sum_from(start, problem, tree, paths, definition, leaves)
+    return measurement + float((confusion * problem.loss).sum())
+
+
+class _Start(NamedTuple):
+    node: int
+    values: Floats
+    priors: Floats
+
+
+def _sum_from(
+    start: _Start,
+    problem: Problem,
+    tree: Tree,
+    paths: walk.Paths,
+    definition: Definition,
+    decides: Flags,
+) -> tuple[float, Floats, FloatTable]:
+    """The measurement cost, the share that ends at each node, and the confusion table."""
+    known, used = ~np.isnan(start.values), problem.no_features()
+    used[tree.nodes.feature[paths.first_time]] = True
+    below = paths.parent >= 0
+    below[start.node] = True
+    cuts = {f: tree.thresholds(f, below) for f in np.flatnonzero(used & problem.numeric).tolist()}
+    parts = unmixed(problem, definition)[1]
+    priors = definition.spread(start.priors) if isinstance(definition, Tabulated) else start.priors
+    belief = parts.posteriors(start.values[None], priors)[0] if known.any() else priors
+    decided = np.zeros((len(problem.decisions), len(belief)))
+    lattices = parts.lattices(used, cuts, start.values)
+    digits = Digits.of(lattices, cuts)
+    batch = 1 + _STATE_CELLS // (sum(decided.shape) + len(used)) // lattices.width.max(initial=1)
 
     measurement, ended = 0.0, np.zeros(len(tree))
-    decided = np.zeros(problem.loss.shape[::-1])
-    pending = [(States.start(lattices, definition.priors), np.zeros(1, dtype=np.int64))]
+    pending = [(States.start(lattices, belief, known), np.array([start.node]))]
     while pending:
-        states, start = pending.pop()
-        at = tree.descend(digits.values(states.digits), start)
+        states, at = pending.pop()
+        values = digits.values(states.digits)
+        values[:, known] = start.values[known]
+        at = tree.descend(values, at)
         features, totals = tree.nodes.feature[at], states.masses.sum(axis=1)
         stops, asks = features < 0, (features >= 0) & (totals > 0)
         np.add.at(ended, at[stops], totals[stops])
@@ -107,13 +154,12 @@ def _sum_over_states(policy: Policy, definition: Definition, decides: Flags) -> 
         np.add.at(decided, tree.decision[at[stops]], states.masses[stops])
         children, parents, outcomes = states.pick(asks).ask(lattices, features[asks])
         at = at[asks][parents]
-        bills = policy.paths.price[at] + problem.surcharges(tree.nodes.feature[at], outcomes)
+        bills = paths.price[at] + problem.surcharges(tree.nodes.feature[at], outcomes)
         measurement += bills @ children.masses.sum(axis=1)
         for begin in range(0, len(at), batch):
             part = slice(begin, begin + batch)
             pending.append((children.pick(part), at[part]))
-    loss = float((decided.T * problem.loss).sum())
-    return Evaluation(float(measurement), loss, decided.T, _asked(policy, ended), ended, None)
+    return float(measurement), ended, remixed(definition, decided).T
 
 
 def reach(paths: walk.Paths, ended: Floats) -> Floats:

@@ -9,9 +9,8 @@ from scipy.special import ndtr, ndtri
 
 from asknext.core.categorical import log
 from asknext.kernels.jit import Flags, Floats, FloatTable, Ints
+from asknext.kernels.likelihood import FURTHEST, LOG_ROOT_TWO_PI, LOGNORMAL, NORMAL, UNIFORM
 
-_LOG_ROOT_TWO_PI = 0.5 * np.log(2 * np.pi)
-_FURTHEST = 1e100  # standard deviations; its square is still finite
 _QUADRATURE_POINTS = 1024
 
 
@@ -41,20 +40,16 @@ class Numeric:
         column = numbers[:, None]
         transformed = np.where(self.lognormal, log(np.maximum(column, 0)), column)
         with np.errstate(over="ignore"):
-            return np.clip((transformed - self.location) / self.scale, -_FURTHEST, _FURTHEST)
+            return np.clip((transformed - self.location) / self.scale, -FURTHEST, FURTHEST)
 
     def quantile(self, levels: Floats, labels: Ints) -> Floats:
         standard = np.where(self.uniform[labels], levels, ndtri(levels))
         numbers = self.location[labels] + self.scale[labels] * standard
         return np.where(self.lognormal[labels], np.exp(np.clip(numbers, -700, 700)), numbers)
 
-    def log_likelihood(self, values: FloatTable) -> FloatTable:
-        numbers = values[:, self.features[0]]
-        standard, positive = self._standardise(numbers), numbers[:, None] > 0
-        stretch = np.where(positive, log(np.abs(numbers[:, None])), np.inf)
-        bell = -0.5 * standard**2 - _LOG_ROOT_TWO_PI - np.where(self.lognormal, stretch, 0)
-        flat = np.where((standard >= 0) & (standard <= 1), 0, -np.inf)
-        return np.where(self.uniform, flat, bell) - np.log(self.scale)
+    def likelihood_rows(self) -> FloatTable:
+        shape = np.select([self.lognormal, self.uniform], [LOGNORMAL, UNIFORM], NORMAL)
+        return np.array([self.location, self.scale, shape])
 
     def joint(self, wanted: Sequence[int], cuts: Mapping[int, Floats], values: Floats) -> Floats:
         return self.between(cuts[self.features[0]])
@@ -88,7 +83,7 @@ class Correlated:
         known = np.flatnonzero(~np.isnan(numbers[:, 0]))
         with np.errstate(over="ignore"):
             scores = (numbers[known] - self.mean[:, known, None]) / self.sd[:, known, None]
-        return known, np.clip(scores, -_FURTHEST, _FURTHEST)
+        return known, np.clip(scores, -FURTHEST, FURTHEST)
 
     def _part(self, rows: Ints, columns: Ints) -> Floats:
         return self.correlation[:, rows[:, None], columns]
@@ -98,7 +93,7 @@ class Correlated:
         among = self._part(known, known)
         distance = (scores * np.linalg.solve(among, scores)).sum(axis=1)
         spread = np.linalg.slogdet(among)[1] / 2 + np.log(self.sd[:, known]).sum(axis=1)
-        return np.asarray(-0.5 * distance.T - spread - len(known) * _LOG_ROOT_TWO_PI)
+        return np.asarray(-0.5 * distance.T - spread - len(known) * LOG_ROOT_TWO_PI)
 
     def joint(self, wanted: Sequence[int], cuts: Mapping[int, Floats], values: Floats) -> Floats:
         known, scores = self._standardise(values[None])

@@ -1,17 +1,32 @@
 """From what is known of a case to its next step."""
 
-from collections.abc import Mapping
+import threading
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple, Protocol
 
 import numpy as np
+from cachetools import LRUCache, cached
 
 from asknext.core.problem import Problem
+from asknext.core.rule import Rule, run
 from asknext.core.tree import Tree
 from asknext.kernels import costs, walk
 from asknext.kernels.costs import NOTHING
 from asknext.kernels.jit import Flags, Floats
+
+_LEAF_REASONS = {walk.UNSEEN: "unseen_branch", walk.REJECT: "rejected"}
+
+
+class Terms(NamedTuple):
+    """Evidence without its values, in a form that a cache can key on."""
+
+    known: bytes
+    unavailable: bytes
+    costs: tuple[tuple[int, float], ...]
+    priors: tuple[float, ...] | None
+    budget: float
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,15 +41,32 @@ class Evidence:
     def known(self) -> Flags:
         return ~np.isnan(self.values)
 
+    @property
+    def terms(self) -> Terms:
+        return Terms(
+            self.known.tobytes(),
+            self.unavailable.tobytes(),
+            tuple(sorted(self.costs.items())),
+            None if self.priors is None else tuple(self.priors),
+            self.budget,
+        )
+
+    @property
+    def overrides(self) -> bool:
+        return bool(self.costs) or self.priors is not None or self.budget < np.inf
+
 
 class Planner(Protocol):
     """Works out a step at request time, from what a version keeps of its population."""
 
-    def plan(self, problem: Problem, evidence: Evidence) -> tuple[int, Floats]:
+    def plan(self, evidence: Evidence) -> tuple[int, Floats]:
         """The feature to ask, or NOTHING, and the class probabilities."""
 
     def probabilities(self, evidence: Evidence, tree: Tree, node: int) -> Floats:
         """The class probabilities of a case that stands at a node."""
+
+    def recall(self, evidence: Evidence) -> Floats:
+        """The share of each class that planning from here to the end would decide rightly."""
 
 
 class Step(NamedTuple):
@@ -42,7 +74,9 @@ class Step(NamedTuple):
     price: float
     decision: int  # while asking, the best one if the case had to stop
     probabilities: Floats
-    node: int | None  # where the case stands in the tree; None if the step was planned afresh
+    node: int | None = None  # where the case stands in the tree; None if it was planned afresh
+    intent: int = walk.PLAN  # what the stored policy does there: a feature, or a kind of leaf
+    read: Sequence[int] | None = None  # past the tree: the features that the rule has read
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,42 +85,60 @@ class Policy:
     steering: Problem  # what it chooses by: the problem, with any losses raised to meet floors
     tree: Tree
     planner: Planner
+    rule: Rule | None = None  # the tree is as much of it as fits, and hands the rest back to it
 
     @cached_property
     def paths(self) -> walk.Paths:
         return self.tree.paths(self.problem)
 
     def step(self, evidence: Evidence, strict: bool = False) -> Step:
-        """The next step. With `strict`, the tree is followed whatever else is known."""
+        """The next step. With `strict`, the stored policy is followed whatever else is known."""
         problem = self.steering.with_costs(evidence.costs)
         node = walk.descend(self.tree.nodes, 0, evidence.values)
-        feature = int(self.tree.nodes.feature[node])
-        if feature == walk.PLAN or not (strict or self._follows_tree(evidence, node)):
-            feature, probabilities = self.planner.plan(problem, evidence)
+        intent, read = int(self.tree.nodes.feature[node]), None
+        decision: int | None = int(self.tree.decision[node])
+        if intent == walk.PLAN and self.rule:
+            read, intent, decision = run(self.rule, self.problem, evidence.values)
+        if intent == walk.PLAN or not (strict or self._follows(evidence, node, intent, read)):
+            feature, probabilities = self.planner.plan(evidence)
             price = 0.0 if feature == NOTHING else problem.price(evidence.known, feature)
-            return Step(feature, price, problem.decide(probabilities), probabilities, None)
-        probabilities = self.planner.probabilities(evidence, self.tree, node)
-        if feature < 0:
-            decision = int(self.tree.decision[node])
-            # A leaf decides for a whole interval. A number far out in it may rule that class out.
-            if not strict and decision < len(probabilities) and probabilities[decision] < 1e-9:
-                decision = problem.decide(probabilities)
-            return Step(NOTHING, 0.0, decision, probabilities, node)
-        decision = problem.decide(probabilities)
-        if strict and (
-            evidence.unavailable[feature]
-            or not costs.fits_budget(problem.tariff, evidence.known, feature, evidence.budget)
-        ):
-            return Step(NOTHING, 0.0, decision, probabilities, node)
-        return Step(feature, problem.price(evidence.known, feature), decision, probabilities, node)
+            return Step(feature, price, problem.decide(probabilities), probabilities)
+        probabilities = self._probabilities(evidence, node, read)
+        if intent >= 0 or decision is None or self._ruled_out(decision, probabilities, strict):
+            decision = problem.decide(probabilities)
+        if intent < 0 or (strict and not self._may_ask(problem, evidence, intent)):
+            return Step(NOTHING, 0.0, decision, probabilities, node, intent, read)
+        price = problem.price(evidence.known, intent)
+        return Step(intent, price, decision, probabilities, node, intent, read)
 
-    def _follows_tree(self, evidence: Evidence, node: int) -> bool:
-        overridden = evidence.costs or evidence.priors is not None or evidence.budget < np.inf
-        if overridden or np.count_nonzero(evidence.known) > self.paths.asked[node]:
+    def _follows(self, evidence: Evidence, node: int, intent: int, read: list[int] | None) -> bool:
+        asked = self.paths.asked[node] if read is None else len(read)
+        if evidence.overrides or np.count_nonzero(evidence.known) > asked:
             return False
-        return not (
-            np.count_nonzero(evidence.unavailable)
-            and walk.asks_any(self.tree.nodes, node, evidence.unavailable)
+        if intent < 0 or not np.count_nonzero(evidence.unavailable):
+            return True
+        return read is None and not walk.asks_any(self.tree.nodes, node, evidence.unavailable)
+
+    def _probabilities(self, evidence: Evidence, node: int, read: list[int] | None) -> Floats:
+        if self.rule and read is not None and self.tree.probabilities is not None:
+            values = np.full(len(evidence.values), np.nan)
+            values[read] = evidence.values[read]
+            return self.rule.probabilities(values)
+        return self.planner.probabilities(evidence, self.tree, node)
+
+    def _ruled_out(self, decision: int, probabilities: Floats, strict: bool) -> bool:
+        """A leaf decides for a whole interval, and a number far out in it may exclude its class."""
+        excluded = decision < len(probabilities) and probabilities[decision] < 1e-9
+        return bool(excluded and not (strict or self.rule) and self._leaves_are_coarse)
+
+    @cached_property
+    def _leaves_are_coarse(self) -> bool:
+        return self.tree.probabilities is None and bool(self.problem.numeric.any())
+
+    @staticmethod
+    def _may_ask(problem: Problem, evidence: Evidence, feature: int) -> bool:
+        return not evidence.unavailable[feature] and costs.fits_budget(
+            problem.tariff, evidence.known, feature, evidence.budget
         )
 
     def asked_on_way(self, node: int) -> tuple[int, ...]:
@@ -97,14 +149,19 @@ class Policy:
                 features.append(int(self.tree.nodes.feature[node]))
         return tuple(reversed(features))
 
+    def used(self, evidence: Evidence, step: Step) -> Sequence[int]:
+        """The known features that a step rests on."""
+        if step.node is None:
+            return np.flatnonzero(evidence.known).tolist()
+        return self.asked_on_way(step.node) if step.read is None else step.read
+
     def reason(self, evidence: Evidence, step: Step) -> str:
         """Why a step that decides does not ask instead."""
         if step.node is not None:
-            wanted = self.tree.nodes.feature[step.node]
-            if wanted >= 0:
-                return "unavailable" if evidence.unavailable[wanted] else "budget"
-            if wanted == walk.UNSEEN:
-                return "unseen_branch"
+            if step.intent >= 0:
+                return "unavailable" if evidence.unavailable[step.intent] else "budget"
+            if step.intent in _LEAF_REASONS:
+                return _LEAF_REASONS[step.intent]
         elif evidence.budget < np.inf and self._would_ask(replace(evidence, budget=np.inf)):
             return "budget"
         elif evidence.unavailable.any() and self._would_ask(
@@ -114,5 +171,11 @@ class Policy:
         done = evidence.known | evidence.unavailable
         return "nothing_left" if done.all() else "not_worth_measuring"
 
+    @cached_property
+    def planned_recall(self) -> Callable[[Evidence], Floats]:
+        """The planner's `recall` for new cases, on the terms of evidence that holds no values."""
+        by_terms = cached(LRUCache(64), lambda evidence: evidence.terms, threading.Lock())
+        return by_terms(self.planner.recall)
+
     def _would_ask(self, evidence: Evidence) -> bool:
-        return self.planner.plan(self.steering.with_costs(evidence.costs), evidence)[0] != NOTHING
+        return self.planner.plan(evidence)[0] != NOTHING

@@ -1,13 +1,13 @@
 """Classes, decisions, features, and what they cost."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
 from asknext.kernels import costs
-from asknext.kernels.jit import Flags, Floats, FloatTable, Ints
+from asknext.kernels.jit import Flags, FlagTable, Floats, FloatTable, Ints
 
 
 @dataclass(frozen=True)
@@ -77,6 +77,42 @@ class Problem:
 
     def price(self, known: Flags, feature: int) -> float:
         return costs.price(self.tariff, known, feature)
+
+    def prices(self, known: FlagTable, features: Ints) -> Floats:
+        """What each of some cases pays for a feature of its own."""
+        prices = np.empty(len(features))
+        costs.price_for_each(self.tariff, known, features, prices)
+        return prices
+
+    def prerequisites(self, feature: int) -> list[int]:
+        start, items = self.tariff.requires
+        return list(items[start[feature] : start[feature + 1]].tolist()) if len(items) else []
+
+    def in_order(self, wanted: Iterable[int], known: Flags | None = None) -> list[int]:
+        """The wanted features that are not known, each after the prerequisites that it lacks."""
+        known, order = self.no_features() if known is None else known.copy(), []
+        for feature in wanted:
+            while not known[feature]:
+                order.append(costs.next_on_way(self.tariff, known, feature))
+                known[order[-1]] = True
+        return order
+
+    def bills(self, order: Iterable[int], known: Flags | None = None) -> Floats:
+        """The price of each feature, when they are asked one after another."""
+        known, bills = self.no_features() if known is None else known.copy(), []
+        for feature in order:
+            bills.append(self.price(known, feature))
+            known[feature] = True
+        return np.array(bills)
+
+    def askable(self, known: Flags, barred: Flags, budget: float) -> list[int]:
+        """The features that may be asked next."""
+        return [
+            feature
+            for feature in np.flatnonzero(~known & ~barred).tolist()
+            if costs.next_on_way(self.tariff, known, feature) == feature
+            and costs.fits_budget(self.tariff, known, feature, budget)
+        ]
 
     def full_prices(self, known: Flags, barred: Flags) -> Floats:
         """Each feature's price with its missing prerequisites; infinite if known or barred."""

@@ -55,13 +55,23 @@ class Tree:
         walk.descend_each(self.nodes, np.ascontiguousarray(values), at)
         return at
 
+    def way(self, values: Floats) -> list[int]:
+        """The nodes that a case passes, from the root to where it stands, once for each feature."""
+        nodes, known = [0], np.full(len(values), np.nan)
+        while (feature := self.nodes.feature[nodes[-1]]) >= 0 and not np.isnan(values[feature]):
+            known[feature] = values[feature]
+            nodes.append(walk.descend(self.nodes, nodes[-1], known))
+            known[feature] = np.nan
+        return nodes
+
     def edges(self, nodes: Ints) -> Ints:
         """The edges of some nodes, one node after another."""
         counts = self.nodes.edge_count[nodes]
         return np.repeat(self.nodes.first_edge[nodes], counts) + ranks(counts)
 
-    def thresholds(self, feature: int) -> Floats:
-        uppers = self.nodes.upper[self.edges(np.flatnonzero(self.nodes.feature == feature))]
+    def thresholds(self, feature: int, among: Flags | bool = True) -> Floats:
+        splits = np.flatnonzero((self.nodes.feature == feature) & among)
+        uppers = self.nodes.upper[self.edges(splits)]
         return np.unique(uppers[uppers < np.inf])
 
     def merged(self, problem: Problem) -> "Tree":

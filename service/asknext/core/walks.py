@@ -6,10 +6,11 @@ from functools import cache, lru_cache
 import numpy as np
 
 from asknext.core.policy import Evidence, Policy, Step
+from asknext.core.rule import run
 from asknext.errors import Refusal
 from asknext.kernels import walk
 from asknext.kernels.costs import NOTHING
-from asknext.kernels.jit import Floats, FloatTable, Ints
+from asknext.kernels.jit import Flags, Floats, FloatTable, Ints
 
 _REMEMBERED_CELLS = 2_000_000
 
@@ -38,7 +39,7 @@ class Walks:
         """
         values, asked = self._values[row], self.policy.problem.no_features()
         asked[list(self._way(self.at[row]))] = True
-        later: list[int] = []
+        later = self._read_by_rule(row, asked)
         while step := self._step(np.where(asked, values, np.nan).tobytes(), asked.tobytes()):
             self.decisions[row] = step.decision
             if step.feature == NOTHING:
@@ -50,6 +51,17 @@ class Walks:
         self.bills[row] += self.policy.problem.surcharges(features, values[features]).sum()
         self.asked_later[row] = tuple(later)
         return step.probabilities if step else None
+
+    def _read_by_rule(self, row: int, asked: Flags) -> list[int]:
+        """One run on the whole row reads what a run for each step would."""
+        policy = self.policy
+        if policy.rule is None or policy.tree.nodes.feature[self.at[row]] != walk.PLAN:
+            return []
+        way = run(policy.rule, policy.problem, self._values[row]).way
+        later = way[np.count_nonzero(asked) :]
+        self.bills[row] += policy.problem.bills(later, asked).sum()
+        asked[later] = True
+        return later
 
     def unfinished(self) -> Ints:
         """The rows that leave the tree, with alike ones together, since they share their plans."""

@@ -5,13 +5,32 @@ from typing import Any
 import numpy as np
 from marshmallow import Schema, ValidationError, fields, validate
 
+from asknext.formats.cautions import CautionSchema, cautions
 from asknext.formats.evidence import read_evidence
-from asknext.formats.schema import SLUG, Items, Json, Number, Text, Whole, about, load
+from asknext.formats.explanation import ExplanationSchema, explanation
+from asknext.formats.schema import SLUG, Flag, Items, Json, Number, Text, Whole, about, load
 from asknext.formats.versions import Model
 from asknext.kernels.costs import NOTHING
 
-_SHOWN = ("kind", "outcomes", "question", "description", "unit", "min", "max", "code")
-_REASONS = ["not_worth_measuring", "nothing_left", "budget", "unavailable", "unseen_branch"]
+_SHOWN = (
+    "kind",
+    "outcomes",
+    "outcome_costs",
+    "question",
+    "description",
+    "unit",
+    "min",
+    "max",
+    "code",
+)
+_REASONS = [
+    "not_worth_measuring",
+    "nothing_left",
+    "budget",
+    "unavailable",
+    "unseen_branch",
+    "rejected",
+]
 _AMOUNT = validate.Range(0, 1e15, error="Must be from 0 to 1e15.")
 
 
@@ -54,6 +73,7 @@ class ClassifyRequestSchema(Schema):
     budget = Number(
         validate=_AMOUNT, metadata=about("The most that may still be spent, whatever the outcomes.")
     )
+    explain = Flag(metadata=about("Adds `explanation` to the reply.", False))
     follow = Text(
         validate=validate.OneOf(["tree"]),
         metadata=about("`tree` follows the stored policy strictly, and never plans afresh."),
@@ -93,9 +113,12 @@ def classify(model: Model, request: Json) -> Json:
     reply["probabilities"] = dict(zip(problem.classes, step.probabilities.tolist(), strict=True))
     reply["plan"] = "replanned" if step.node is None else "tree"
     if strict:
-        known = np.flatnonzero(evidence.known).tolist()
-        used = known if step.node is None else policy.asked_on_way(step.node)
-        reply["unused"] = [problem.features[f].name for f in known if f not in used]
+        unused = set(np.flatnonzero(evidence.known).tolist()) - set(policy.used(evidence, step))
+        reply["unused"] = [problem.features[feature].name for feature in sorted(unused)]
+    if warnings := cautions(model, evidence, step, request.get("answers", {})):
+        reply["warnings"] = warnings
+    if request.get("explain"):
+        reply["explanation"] = explanation(model, evidence, step)
     return reply
 
 
@@ -104,6 +127,7 @@ class AskSchema(Schema):
     kind = Text(required=True, validate=validate.OneOf(["categorical", "numeric"]))
     cost = Number(required=True, metadata=about("Its price now, before any outcome cost.", 7.1))
     outcomes = fields.List(Text(), metadata=about("The answers that a categorical feature takes."))
+    outcome_costs = fields.Dict(Text(), Number(), metadata=about("What some outcomes cost extra."))
     question = Text()
     description = Text()
     unit = Text(metadata=about("Of a number.", "mg/l"))
@@ -134,3 +158,7 @@ class ClassifyReplySchema(Schema):
         metadata=about("`replanned`: the step was worked out afresh from all the evidence."),
     )
     unused = fields.List(Text(), metadata=about("With `follow`: the answers that it did not use."))
+    warnings = fields.List(
+        fields.Nested(CautionSchema), metadata=about("Left out when there are none.")
+    )
+    explanation = fields.Nested(ExplanationSchema, metadata=about("Only with `explain`."))

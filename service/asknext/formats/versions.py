@@ -3,6 +3,8 @@
 Format 1 is the problem as JSON, and a NumPy archive without pickles: the fields of `Nodes`,
 `decision` and `ended`, and for a dataset `probabilities` and the fields of the planning `Sample`.
 Where floors raised the losses that the policy chooses by, those are in `steering_loss`.
+
+Format 2 adds arrays that are optional: `seen_*` (see `formats.seen`) and `rule_*`.
 """
 
 import io
@@ -14,13 +16,17 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from asknext.core.definition import Definition
 from asknext.core.effort import Effort, Progress
+from asknext.core.evaluator import reach
 from asknext.core.policy import Planner, Policy
+from asknext.core.rows import Rows
 from asknext.core.tree import Tree
 from asknext.errors import Refusal
 from asknext.formats import remarks
 from asknext.formats.report import ReportSchema, make_report
 from asknext.formats.schema import Json
+from asknext.formats.seen import rows_ended, seen_arrays, usual_ranges
 from asknext.formats.tables.table import Table
 from asknext.formats.to_core import places, to_definition, to_population, to_problem
 from asknext.kernels.jit import Floats
@@ -30,11 +36,12 @@ from asknext.methods import METHODS
 from asknext.methods.build import build
 from asknext.methods.datasets.planner import SamplePlanner
 from asknext.methods.definitions.planner import DefinitionPlanner
+from asknext.methods.tables import taking_tables
 from asknext.methods.trial import Trial
 
 __all__ = ["FORMAT", "Built", "Model", "ReportSchema", "make_version", "open_version"]
 
-FORMAT = 1
+FORMAT = 2
 _BYTES_PER_NAME = 300  # a guess at what Python spends on one entry of the problem
 
 
@@ -51,6 +58,19 @@ class Model:
     policy: Policy
     ended: Floats  # the share of cases that ends at each node
     nbytes: int
+    usual_ranges: dict[str, tuple[float, float]]  # of a dataset's numbers
+    rows_ended: Floats | None  # of a dataset, at each node
+
+    @cached_property
+    def floors(self) -> dict[int, float]:
+        labels = places(self.policy.problem.classes)
+        return {labels[name]: floor for name, floor in self.document.get("min_recall", {}).items()}
+
+    @cached_property
+    def training_rows(self) -> Floats:
+        """That come to each node."""
+        assert self.rows_ended is not None
+        return reach(self.policy.paths, self.rows_ended)
 
     @cached_property
     def feature_at(self) -> dict[str, int]:
@@ -72,7 +92,8 @@ def make_version(
     started: float,
 ) -> Built:
     chosen = METHODS[method["name"]]
-    options = chosen.options(**{name: value for name, value in method.items() if name != "name"})
+    chosen = taking_tables(chosen) if "table" in problem else chosen
+    options = chosen.configured(method)
     effort = Effort(started + options.time_limit, memory, threads)
     core = to_problem(problem)
     population = to_population(problem, table, chosen.inputs)
@@ -80,11 +101,11 @@ def make_version(
     notes = remarks.on_population(problem, core, population)
     floors = np.array([problem.get("min_recall", {}).get(name, 0.0) for name in core.classes])
     outcome = build(core, population, floors, chosen, options, effort, on_progress)
-    payload = _pack(outcome.trial)
+    payload = _pack(outcome.trial, population)
     return Built(make_report(outcome, notes, time.monotonic() - started), payload)
 
 
-def _pack(trial: Trial) -> bytes:
+def _pack(trial: Trial, population: Definition | Rows) -> bytes:
     tree, planner = trial.policy.tree, trial.policy.planner
     arrays: dict[str, Any] = tree.nodes._asdict()
     arrays |= {"decision": tree.decision, "ended": trial.own.ended}
@@ -93,19 +114,21 @@ def _pack(trial: Trial) -> bytes:
     if isinstance(planner, SamplePlanner):
         arrays["probabilities"] = tree.probabilities
         arrays |= {f"sample_{name}": part for name, part in planner.sample._asdict().items()}
+    if isinstance(population, Rows):
+        arrays |= seen_arrays(tree, population)
     archive = io.BytesIO()
     np.savez(archive, allow_pickle=False, **arrays)
     return archive.getvalue()
 
 
 def open_version(format: int, problem: Json, payload: bytes) -> Model:
-    if format != FORMAT:
+    if not 1 <= format <= FORMAT:
         raise Refusal(
             "unknown_format",
-            f"This version is stored in format {format}, and this program reads format {FORMAT}. "
+            f"This version is stored in format {format}, and this program reads up to {FORMAT}. "
             "Upgrade asknext.",
         )
-    core, arrays = to_problem(problem), np.load(io.BytesIO(payload), allow_pickle=False)
+    core, arrays = to_problem(problem), dict(np.load(io.BytesIO(payload), allow_pickle=False))
     nodes = Nodes(*(arrays[name] for name in Nodes._fields))
     tree = Tree(nodes, arrays["decision"], arrays.get("probabilities"))
     steering = replace(core, loss=arrays.get("steering_loss", core.loss))
@@ -117,4 +140,8 @@ def open_version(format: int, problem: Json, payload: bytes) -> Model:
         planner = DefinitionPlanner(steering, to_definition(problem))
     entries = len(core.classes) * sum(len(feature.outcomes) + 1 for feature in core.features)
     nbytes = 2 * (len(payload) + core.loss.nbytes) + _BYTES_PER_NAME * entries
-    return Model(problem, Policy(core, steering, tree, planner), arrays["ended"], nbytes)
+    rows = None
+    if isinstance(planner, SamplePlanner):
+        nbytes, rows = nbytes + planner.most_cached_bytes, rows_ended(arrays)
+    policy = Policy(core, steering, tree, planner)
+    return Model(problem, policy, arrays["ended"], nbytes, usual_ranges(core, arrays), rows)

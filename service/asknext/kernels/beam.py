@@ -288,6 +288,7 @@ def search_each(
     allowance: float,
     digits: CodeTable,
     masses: FloatTable,
+    guesses: Floats,
     costs: Floats,
     chosen: Ints,
 ) -> None:
@@ -306,4 +307,4 @@ def search_each(
         for label in range(masses.shape[1]):
             search.mass[0, label] = masses[state, label]
         price_each(search.tariff, search.known, search.barred, search.prices[0])
-        _, costs[state], chosen[state] = value(search, breadth, 0, allowance)
+        guesses[state], costs[state], chosen[state] = value(search, breadth, 0, allowance)

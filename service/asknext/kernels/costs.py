@@ -7,6 +7,7 @@ import numpy as np
 
 from asknext.kernels.jit import (
     Flags,
+    FlagTable,
     Floats,
     FloatTable,
     Ints,
@@ -106,6 +107,12 @@ def price(tariff: Tariff, known: Flags, feature: int) -> float:
         if not _any_known(items_of(tariff.members, group), known):
             own += tariff.group_cost[group]
     return own
+
+
+@kernel
+def price_for_each(tariff: Tariff, known: FlagTable, features: Ints, prices: Floats) -> None:
+    for case, feature in enumerate(features):
+        prices[case] = price(tariff, known[case], feature)
 
 
 @inlined

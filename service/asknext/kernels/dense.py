@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from asknext.kernels.costs import NOTHING, Losses, Tariff, next_on_way, price, surcharge
+from asknext.kernels.costs import NOTHING, Losses, Tariff, affordable, next_on_way, price, surcharge
 from asknext.kernels.jit import (
     CodeTable,
     Flags,
@@ -57,7 +57,12 @@ class Scratch(NamedTuple):
 
 
 @kernel
-def tabulate_prices(tariff: Tariff, known: Flags, layout: Layout) -> None:
+def tabulate_prices(
+    tariff: Tariff, known: Flags, layout: Layout, budget: float, spent: Floats
+) -> None:
+    """A budget is kept only if a set of features has one bill, whatever its order and outcomes."""
+    spent[:] = np.inf
+    spent[0] = 0.0
     for measured, prices in enumerate(layout.prices):
         for axis, feature in enumerate(layout.features):
             known[feature] = measured >> axis & 1
@@ -68,6 +73,11 @@ def tabulate_prices(tariff: Tariff, known: Flags, layout: Layout) -> None:
                 prices[axis] = price(tariff, known, feature)
             else:
                 prices[axis] = np.inf
+            if budget < np.inf and not known[feature]:
+                if affordable(spent[measured] + prices[axis], budget):
+                    spent[measured | 1 << axis] = spent[measured] + prices[axis]
+                else:
+                    prices[axis] = np.inf
 
 
 @inlined

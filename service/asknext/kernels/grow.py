@@ -52,7 +52,7 @@ class Style(NamedTuple):
     split_penalty: float  # charged for each split in pruning; negative: do not prune
     max_depth: int
     tried: int  # how many features to score at a node, drawn at random if that is not all
-    least_information: float = 0.0  # of a split, in nats times rows
+    least_information: float = 0.0  # of a split, in nats times rows; negative: any split will do
     # Down to `rival_depth`, the best few splits are each grown greedily, and the cheapest is kept.
     rivals: int = 1
     rival_depth: int = 0
@@ -74,6 +74,18 @@ class Grower(NamedTuple):
     counts: FloatTable
     sides: FloatTable
     stop: Flags
+
+
+@inlined
+def _any_cut(counts: FloatTable) -> int:
+    """The first bin that holds rows, or -1 unless another does too."""
+    first = -1
+    for bin_ in range(len(counts)):
+        if total_of(counts[bin_]) > 0:
+            if first >= 0:
+                return first
+            first = bin_
+    return -1
 
 
 @kernel
@@ -105,7 +117,10 @@ def _score_features(
             for label in range(len(mass)):
                 counts[bin_, label] *= grower.emphasis[label]
         gain, grower.cuts[level, feature] = best_cut(counts, sample.ordered[feature], grower.sides)
-        if gain > style.least_information:
+        if gain == 0 and style.least_information < 0:
+            grower.cuts[level, feature] = _any_cut(counts)
+            gain = 1e-12 * total if grower.cuts[level, feature] >= 0 else 0.0
+        if gain > max(style.least_information, 0.0):
             scores[feature], found = gain / (style.price_floor + bill) ** style.price_power, True
 
 

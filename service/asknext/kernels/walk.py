@@ -11,6 +11,7 @@ from asknext.kernels.jit import Flags, Floats, FloatTable, Ints, kernel, mix, sp
 DECIDE = -1
 UNSEEN = -2  # decide, on a branch that no training row took
 PLAN = -3  # hand over to request-time planning
+REJECT = -4  # decide, because a vote accepted no single class
 
 
 class Nodes(NamedTuple):
@@ -128,7 +129,7 @@ def merge_alike(nodes: Nodes, decision: Ints, numeric: Flags, shape: Ints, kept:
                 child,
             )
         nodes.edge_count[node] = count
-        shape[node] = mix(mix(1, feature), decision[node] if feature == DECIDE else 0)
+        shape[node] = mix(mix(1, feature), decision[node] if feature < 0 and feature != PLAN else 0)
         for edge in range(first, first + count):
             shape[node] = mix(mix(shape[node], upper_bits[edge]), shape[nodes.child[edge]])
     kept[0] = True

@@ -6,6 +6,7 @@ from functools import reduce
 import numpy as np
 
 from asknext.core.definition import Definition
+from asknext.core.mixture import Tabulated, unmixed
 from asknext.core.problem import Problem
 from asknext.core.rows import Rows
 from asknext.kernels.costs import next_on_way
@@ -42,6 +43,7 @@ def all_features_of_definition(
     problem: Problem, definition: Definition, rng: np.random.Generator
 ) -> float:
     """Exact if the joint distribution is small enough to write out, and otherwise simulated."""
+    problem, definition = unmixed(problem, definition)
     classes, unknown = len(problem.classes), definition.nothing_known()
     bill = _price_of_everything(problem)
     for feature in _with_outcome_costs(problem):
@@ -56,10 +58,10 @@ def all_features_of_definition(
     numbers = np.flatnonzero(problem.numeric).tolist()
     room = _EXACT_CELLS // classes // math.prod(len(f.outcomes) or 1 for f in problem.features)
     intervals = min(int(room ** (1 / max(len(numbers), 1))), 128)
-    if intervals >= (64 if numbers else 1) and not definition.has_correlations:
-        cuts = {
-            feature: definition.cuts(feature, intervals, problem.emphasis) for feature in numbers
-        }
+    fine = intervals >= (64 if numbers else 1) or isinstance(definition, Tabulated)
+    cuts = {f: definition.cuts(f, intervals, problem.emphasis) for f in numbers if fine}
+    fits = math.prod(len(own) + 1 for own in cuts.values()) <= room
+    if fine and fits and not definition.has_correlations:
         tables = (
             b.joint(b.features, cuts, unknown).reshape(classes, -1).T for b in definition.blocks
         )

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from asknext.core.definition import Definition
 from asknext.core.effort import Effort
+from asknext.core.mixture import unmixed
 from asknext.core.problem import Problem
 from asknext.core.rows import Rows
 from asknext.core.states import States
@@ -42,12 +43,13 @@ class LookaheadOptions(Options):
 def _from_definition(
     problem: Problem, definition: Definition, options: LookaheadOptions, effort: Effort
 ) -> Fit:
+    problem, definition = unmixed(problem, definition)
     grid = Grids(problem, definition).for_build(options.intervals or DEFINITION_INTERVALS, effort)
     beam = Beam.over(problem, grid, definition.priors, effort.memory // 4, effort.stop)
 
     def choose(states: States) -> Ints:
         beam.forget()
-        return beam.search(states, BY_STEPS, options.steps)[1]
+        return beam.search(states, BY_STEPS, options.steps).chosen
 
     tree = unfold(problem, grid, definition.priors, choose, effort, _MOST_NODES)
     return Fit(tree, notes=grid.notes)

@@ -1,17 +1,31 @@
 """How a method declares its options. Request schemas and the method list are made from these."""
 
 from dataclasses import dataclass, field
-from typing import TypeVar
+from typing import Literal, NotRequired, TypedDict, TypeVar
 
 import numpy as np
 
 T = TypeVar("T")
 
 
-def option(default: T, description: str, *, least: float, most: float, only: str = "") -> T:
+class NodeOfHierarchy(TypedDict):
+    classes: list[str]
+    features: NotRequired[list[str]]
+
+
+def option(
+    default: T,
+    description: str,
+    *,
+    least: float | None = None,
+    most: float | None = None,
+    choices: tuple[str, ...] | None = None,
+    names: Literal["feature", "class", "extra_decision"] | None = None,
+    only: str = "",
+) -> T:
     """`only` names the one input that it suits. Such an option defaults to None."""
-    metadata = {"description": description, "least": least, "most": most, "only": only}
-    return field(default=default, metadata=metadata)
+    metadata = {"least": least, "most": most, "choices": choices, "names": names, "only": only}
+    return field(default=default, metadata={"description": description} | metadata)
 
 
 @dataclass(frozen=True)

@@ -8,43 +8,14 @@ import numpy as np
 
 from asknext.core.definition import Definition
 from asknext.core.effort import Effort
-from asknext.core.mixture import Tabulated, remixed, unmixed
-from asknext.core.policy import Evidence, Planner
+from asknext.core.mixture import Tabulated
 from asknext.core.problem import Problem
 from asknext.core.rows import Rows
 from asknext.core.tree import Tree
-from asknext.kernels.jit import Floats
-from asknext.methods.definitions.planner import DefinitionPlanner
 from asknext.methods.method import Fit, Method
 from asknext.methods.options import Options
 
 _MOST_CASES, _MOST_CELLS, _FEWEST_CASES = 50_000, 2_000_000, 1_000
-
-
-class _RowPlanner:
-    """Plans over a table's rows, and answers by class."""
-
-    def __init__(self, problem: Problem, table: Tabulated) -> None:
-        self._table, (self._problem, by_row) = table, unmixed(problem, table)
-        self._planner = DefinitionPlanner(self._problem, by_row)
-
-    def _by_row(self, evidence: Evidence) -> Evidence:
-        priors = evidence.priors
-        return evidence if priors is None else replace(evidence, priors=self._table.spread(priors))
-
-    def plan(self, problem: Problem, evidence: Evidence) -> tuple[int, Floats]:
-        priced = self._problem.with_costs(evidence.costs)
-        feature, belief = self._planner.plan(priced, self._by_row(evidence))
-        return feature, remixed(self._table, belief)
-
-    def probabilities(self, evidence: Evidence, tree: Tree, node: int) -> Floats:
-        return remixed(self._table, self._planner.probabilities(self._by_row(evidence), tree, node))
-
-
-def planner_for(problem: Problem, definition: Definition) -> Planner:
-    if isinstance(definition, Tabulated):
-        return _RowPlanner(problem, definition)
-    return DefinitionPlanner(problem, definition)
 
 
 def taking_tables(method: Method[Any]) -> Method[Any]:
@@ -55,7 +26,7 @@ def taking_tables(method: Method[Any]) -> Method[Any]:
     def from_table(problem: Problem, table: Definition, options: Options, effort: Effort) -> Fit:
         assert isinstance(table, Tabulated)
         cases, complete = cases_of(table, options.rng("cases"))
-        fit = method.from_dataset(problem, cases, options, effort)
+        fit = method.fit(problem, cases, options, effort)
         notes = fit.notes
         if not complete:
             notes += (

@@ -71,12 +71,13 @@ class Trials:
 
     def _on_definition(self, steering: Problem, definition: Definition, effort: Effort) -> Trial:
         fit, seconds, notes = self._search(
-            lambda part: self.method.from_definition(steering, definition, self.options, part),
+            lambda part: self.method.fit(steering, definition, self.options, part),
             effort,
             0.9,
         )
         self.on_stage("evaluate", 0.8)
-        policy = Policy(self.problem, steering, fit.tree, DefinitionPlanner(steering, definition))
+        planner = DefinitionPlanner(steering, definition)
+        policy = Policy(self.problem, steering, fit.tree, planner, fit.rule)
         own = evaluate_definition(policy, definition, effort, self.options.rng("evaluate"))
         basis = "exact" if own.standard_error is None else "simulated"
         return Trial(policy, fit, own, own, basis, seconds, notes)
@@ -84,7 +85,7 @@ class Trials:
     def _on_dataset(self, steering: Problem, rows: Rows, effort: Effort) -> Trial:
         folds = min(self.options.folds, len(rows))
         fit, seconds, notes = self._search(
-            lambda part: self.method.from_dataset(steering, rows, self.options, part),
+            lambda part: self.method.fit(steering, rows, self.options, part),
             effort,
             0.45 if folds > 1 else 0.95,
         )
@@ -107,7 +108,7 @@ class Trials:
     def _policy(self, steering: Problem, fit: Fit) -> Policy:
         assert fit.sample is not None
         planner = SamplePlanner.thinning(steering, fit.tree, fit.sample, self.options.rng("thin"))
-        return Policy(self.problem, steering, fit.tree, planner)
+        return Policy(self.problem, steering, fit.tree, planner, fit.rule)
 
     def _cross_validate(
         self, steering: Problem, rows: Rows, folds: int, search_seconds: float, effort: Effort
@@ -124,7 +125,7 @@ class Trials:
             training, held_out = rows[fold_of != fold], rows[fold_of == fold]
             with each.share(1 / -(-(folds - fold) // threads)) as whole:
                 with whole.share(0.85) as part:
-                    fit = self.method.from_dataset(steering, training, self.options, part)
+                    fit = self.method.fit(steering, training, self.options, part)
                     hurried.append(part.spent)
                 rng = self.options.rng(f"fold {fold}")
                 return evaluate_rows(self._policy(steering, fit), held_out, whole, rng)

@@ -77,7 +77,7 @@ def _out_of_time(seconds: float, done: int, count: int) -> Refusal:
 
 
 def _impossible_rows(model: Model, walks: Walks, rows: Rows) -> list[str]:
-    if "target" in model.document:
+    if "target" in model.document and "table" not in model.document:
         return []
     # `posteriors` takes rows that know the same features.
     alike = defaultdict(list)

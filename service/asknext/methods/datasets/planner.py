@@ -9,11 +9,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from asknext.core.policy import Evidence
+from asknext.core.policy import Evidence, Terms
 from asknext.core.problem import Problem
 from asknext.core.tree import Tree
 from asknext.kernels import walk
 from asknext.kernels.costs import NOTHING, fits_budget
+from asknext.kernels.grow import Style
 from asknext.kernels.jit import Flags, Floats, FloatTable, Ints
 from asknext.kernels.sample import Sample
 from asknext.methods.datasets.binning import thinned
@@ -21,18 +22,15 @@ from asknext.methods.datasets.distil import noise_in_errors, split_penalty
 from asknext.methods.datasets.greedy import grow_tree, priced_style, unpriced
 
 _PLANNING_ROWS = 6_000
+_LIKENESS_TREES, _FRESH_TREES = 32, 128
 _PRICE_POWER = 0.4
 _NATS_AN_ERROR = 2.5
 
 
-class _Terms(NamedTuple):
-    """A request without its values, in a form that a cache can key on."""
-
-    known: bytes
-    unavailable: bytes
-    costs: tuple[tuple[int, float], ...]
-    priors: tuple[float, ...] | None
-    budget: float
+class Fresh(NamedTuple):
+    rows: Ints  # those that are like the case
+    tree: Tree
+    stored_is_cheaper: bool
 
 
 def _mask(packed: bytes) -> Flags:
@@ -43,14 +41,21 @@ class SamplePlanner:
     def __init__(self, problem: Problem, tree: Tree, sample: Sample) -> None:
         self._problem, self._stored, self.sample = problem, tree, sample
         self._priors = sample.mass.sum(axis=0) / sample.mass.sum()
-        self._likeness = lru_cache(maxsize=32)(self._likeness_tree)
-        self._fresh = lru_cache(maxsize=128)(self._fresh_tree)
+        self.likeness = lru_cache(_LIKENESS_TREES)(self._likeness_tree)
+        self._fresh = lru_cache(_FRESH_TREES)(self._fresh_tree)
 
     @classmethod
     def thinning(
         cls, problem: Problem, tree: Tree, sample: Sample, rng: np.random.Generator
     ) -> "SamplePlanner":
         return cls(problem, tree, thinned(sample, _PLANNING_ROWS, rng))
+
+    @property
+    def most_cached_bytes(self) -> int:
+        """About what `values` and the caches grow to, which is mostly lists of rows."""
+        return 8 * self.sample.bins.size + (2 * _LIKENESS_TREES + _FRESH_TREES) * len(
+            self.sample.mass
+        )
 
     def probabilities(self, evidence: Evidence, tree: Tree, node: int) -> Floats:
         assert tree.probabilities is not None
@@ -60,30 +65,44 @@ class SamplePlanner:
         chances = self._under(evidence.priors, chances)
         return chances / chances.sum() if chances.any() else evidence.priors
 
-    def plan(self, problem: Problem, evidence: Evidence) -> tuple[int, Floats]:
-        terms = _Terms(
-            evidence.known.tobytes(),
-            evidence.unavailable.tobytes(),
-            tuple(sorted(evidence.costs.items())),
-            None if evidence.priors is None else tuple(evidence.priors),
-            evidence.budget,
-        )
-        node = walk.descend(self._stored.nodes, 0, evidence.values)
-        leaf = walk.descend(self._likeness(terms.known, node)[0].nodes, 0, evidence.values)
-        fresh = self._fresh(terms, node, leaf)
+    def plan(self, evidence: Evidence) -> tuple[int, Floats]:
+        node, fresh = self.locate(evidence)
         if fresh is None:
             return NOTHING, self.probabilities(evidence, self._stored, node)
-        tree, stored_is_cheaper = fresh
+        tree, stored_is_cheaper = fresh.tree, fresh.stored_is_cheaper
         at = 0 if stored_is_cheaper else walk.descend(tree.nodes, 0, evidence.values)
         feature = self._stored.nodes.feature[node] if stored_is_cheaper else tree.nodes.feature[at]
         assert tree.probabilities is not None
         return max(int(feature), NOTHING), tree.probabilities[at]
 
+    def recall(self, evidence: Evidence) -> Floats:
+        _, fresh = self.locate(evidence)
+        assert fresh is not None
+        masses = self.weighed(evidence.priors).mass[fresh.rows]
+        decisions = fresh.tree.decision[fresh.tree.descend(self.values[fresh.rows])]
+        found = (masses * (decisions[:, None] == np.arange(masses.shape[1]))).sum(axis=0)
+        return np.asarray(found / np.maximum(masses.sum(axis=0), 1e-300))
+
+    def locate(self, evidence: Evidence) -> tuple[int, Fresh | None]:
+        """The case's node in the stored tree, and the plan for the rows that are like it."""
+        terms = evidence.terms
+        node = walk.descend(self._stored.nodes, 0, evidence.values)
+        leaf = walk.descend(self.likeness(terms.known, node)[0].nodes, 0, evidence.values)
+        return node, self._fresh(terms, node, leaf)
+
+    def style(self, problem: Problem) -> Style:
+        return priced_style(problem, _PRICE_POWER, split_penalty(problem, self.sample))
+
+    def weighed(self, priors: Floats | None) -> Sample:
+        if priors is None:
+            return self.sample
+        return self.sample._replace(mass=self._under(priors, self.sample.mass))
+
     def _under(self, priors: Floats, masses: Floats) -> Floats:
         return np.asarray(masses * priors / np.where(self._priors > 0, self._priors, 1))
 
     @cached_property
-    def _values(self) -> FloatTable:
+    def values(self) -> FloatTable:
         """A value for each cell of the sample, which every threshold treats like the real one."""
         return np.ascontiguousarray(
             self.sample.upper[self.sample.first_bin[:-1] + self.sample.bins.T]
@@ -91,7 +110,7 @@ class SamplePlanner:
 
     def _likeness_tree(self, known: bytes, node: int) -> tuple[Tree, Ints, Ints]:
         """For the rows that come to a stored node: the tree, the rows, and the leaf of each."""
-        values = np.where(_mask(known), self._values, np.nan)
+        values = np.where(_mask(known), self.values, np.nan)
         rows = np.flatnonzero(self._stored.descend(values) == node)
         rows = rows if len(rows) else np.arange(len(values))
         free, style = unpriced(self._problem)
@@ -99,17 +118,15 @@ class SamplePlanner:
         tree = grow_tree(free, self.sample, style, rows=rows, barred=~_mask(known)).tree
         return tree, rows, tree.descend(values[rows])
 
-    def _fresh_tree(self, terms: _Terms, node: int, leaf: int) -> tuple[Tree, bool] | None:
-        """A tree for the alike rows, and whether the stored one is cheaper. None without rows."""
-        problem, sample = self._problem.with_costs(dict(terms.costs)), self.sample
+    def _fresh_tree(self, terms: Terms, node: int, leaf: int) -> Fresh | None:
+        problem = self._problem.with_costs(dict(terms.costs))
+        sample = self.weighed(None if terms.priors is None else np.array(terms.priors))
         known, unavailable = _mask(terms.known), _mask(terms.unavailable)
-        _, rows, leaves = self._likeness(terms.known, node)
-        if terms.priors is not None:
-            sample = sample._replace(mass=self._under(np.array(terms.priors), sample.mass))
+        _, rows, leaves = self.likeness(terms.known, node)
         rows = rows[(leaves == leaf) & sample.mass[rows].any(axis=1)]
         if not len(rows):
             return None
-        style = priced_style(problem, _PRICE_POWER, split_penalty(problem, self.sample))
+        style = self.style(problem)
         cost, tree = grow_tree(
             problem, sample, style, rows=rows, known=known, barred=unavailable, budget=terms.budget
         )
@@ -119,15 +136,16 @@ class SamplePlanner:
             or unavailable[wanted]
             or not fits_budget(problem.tariff, known, wanted, terms.budget)
         ):
-            return tree, False
-        stored_cost = self._stored_cost(
-            problem, node, known, unavailable, rows, sample.mass[rows], terms.budget
+            return Fresh(rows, tree, False)
+        stored_cost = self.cost_of(
+            problem, self._stored, node, known, unavailable, rows, sample.mass[rows], terms.budget
         )
-        return tree, stored_cost <= cost
+        return Fresh(rows, tree, stored_cost <= cost)
 
-    def _stored_cost(
+    def cost_of(
         self,
         problem: Problem,
+        tree: Tree,
         node: int,
         known: Flags,
         unavailable: Flags,
@@ -135,8 +153,8 @@ class SamplePlanner:
         masses: FloatTable,
         budget: float,
     ) -> float:
-        """Of going on from a stored node, stopping short of what is unavailable."""
-        tree, values = self._stored, np.where(unavailable, np.nan, self._values[rows])
+        """Of going on from a node, stopping short of what is unavailable."""
+        values = np.where(unavailable, np.nan, self.values[rows])
         at, bills = tree.descend(values, np.full(len(rows), node)), np.zeros(len(rows))
         paths = tree.paths(problem, node, known)
         walk.bill_paths(tree.nodes, paths, problem.tariff, values, at, bills)

@@ -6,6 +6,7 @@ import numpy as np
 
 from asknext.core.definition import Definition
 from asknext.core.effort import Effort
+from asknext.core.mixture import unmixed
 from asknext.core.problem import Problem
 from asknext.core.states import States
 from asknext.kernels.beam import Breadth
@@ -26,6 +27,7 @@ _FLOOR_BELOW_WIDENING = 100
 def best_in_time(
     problem: Problem, definition: Definition, intervals: int | None, effort: Effort
 ) -> Fit:
+    problem, definition = unmixed(problem, definition)
     grid = Grids(problem, definition).for_build(intervals, effort)
     lattices, search = grid.lattices, _Widening(problem, definition, grid, effort)
     askable = lattices.width > 0
@@ -86,7 +88,7 @@ class _Widening:
             while not self._finished and 2 * took < effort.seconds_left:
                 began, beam = time.monotonic(), self._new_beam(effort)
                 breadth = Breadth(self._breadth.floor / 2, self._breadth.widen_above / 2)
-                cost = float(beam.search(self._start, breadth)[0][0])
+                cost = float(beam.search(self._start, breadth).costs[0])
                 if beam.abandoned:
                     return
                 self._last, self._breadth, self._cost = beam, breadth, min(cost, self._cost)
@@ -101,7 +103,7 @@ class _Widening:
             beam = (self._last or self._new_beam(effort)).until(effort.stop)
 
             def choose(states: States) -> Ints:
-                return beam.search(states, breadth)[1]
+                return beam.search(states, breadth).chosen
 
             nodes = _PROVEN_NODES if finished else _UNPROVEN_NODES
             tree = unfold(self._problem, self._grid, self._definition.priors, choose, effort, nodes)

@@ -1,6 +1,7 @@
 """The workspace for `kernels.beam`."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,6 +16,14 @@ from asknext.methods.definitions.synergy import hopes
 
 BY_STEPS = Breadth(floor=0.0, widen_above=0.0, by_steps=True)
 EXHAUSTIVE = BY_STEPS._replace(by_steps=False)
+
+
+class Found(NamedTuple):
+    """For each state searched, as `kernels.beam.value` gives them."""
+
+    guesses: Floats
+    costs: Floats
+    chosen: Ints
 
 
 def _key_layout(widths: Ints) -> tuple[Ints, Ints]:
@@ -91,6 +100,10 @@ class Beam:
         self.workspace.outcome[:] = False
 
     @property
+    def room(self) -> int:
+        return len(self.workspace.memo.entries)
+
+    @property
     def states_searched(self) -> int:
         return int(self.workspace.memo.used[0])
 
@@ -102,10 +115,9 @@ class Beam:
     def passed_nothing_over(self) -> bool:
         return not self.workspace.outcome.any()
 
-    def search(
-        self, states: States, breadth: Breadth, allowance: float = np.inf
-    ) -> tuple[Floats, Ints]:
-        """Each state's least cost found, and its first step."""
-        costs, chosen = np.empty(len(states.digits)), np.empty(len(states.digits), dtype=np.int64)
-        beam.search_each(self.workspace, breadth, allowance, *states, costs, chosen)
-        return costs, chosen
+    def search(self, states: States, breadth: Breadth, allowance: float = np.inf) -> Found:
+        count = len(states.digits)
+        (guesses, costs), chosen = np.empty((2, count)), np.empty(count, dtype=np.int64)
+        beam.search_each(self.workspace, breadth, allowance, *states, guesses, costs, chosen)
+
+        return Found(guesses, costs, chosen)

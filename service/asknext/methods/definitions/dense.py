@@ -24,6 +24,12 @@ def state_count(lattices: Lattices, open_features: Flags) -> int:
     return math.prod((lattices.width[open_features] + 1).tolist())
 
 
+def keeps_budgets(problem: Problem, open_features: Flags) -> bool:
+    """Whether what has been spent follows from which features were measured."""
+    tariff = problem.tariff
+    return not np.diff(tariff.first_surcharge + tariff.after.start)[open_features].any()
+
+
 def _axes(lattices: Lattices, open_features: Flags) -> tuple[list[int], list[int]]:
     """The inner and the outer features, least significant first. A block stays together."""
     members, size = lattices.members.items[::-1], 1
@@ -76,7 +82,13 @@ class Dense:
     """The value of every state that can follow from one, over the features left open."""
 
     def __init__(
-        self, problem: Problem, lattices: Lattices, mass: Floats, known: Flags, open_features: Flags
+        self,
+        problem: Problem,
+        lattices: Lattices,
+        mass: Floats,
+        known: Flags,
+        open_features: Flags,
+        budget: float = np.inf,
     ) -> None:
         self._problem, self._lattices = problem, lattices
         inner, outer = _axes(lattices, open_features)
@@ -94,13 +106,15 @@ class Dense:
             stride=np.cumprod([1, *(lattices.width[features] + 1)]),
             inner=len(inner),
             prices=np.empty((1 << len(features), len(features))),
-            price_varies=terms[features] > 0,
+            price_varies=(terms[features] > 0) | (budget < np.inf),
             strip_mass=_in_lanes(strip_mass.T),
             strip_measured=measured,
             strip_sunk=_in_lanes(sunk.reshape(digits.shape).sum(axis=1)[None]),
             strip_moves=moves,
         )
-        dense.tabulate_prices(tariff, known.copy(), self._layout)
+        dense.tabulate_prices(
+            tariff, known.copy(), self._layout, budget, np.empty(1 << len(features))
+        )
         self._values = np.empty((self._layout.stride[-1] // len(digits), _padded(len(digits))))
 
     @property
@@ -143,6 +157,17 @@ class Dense:
         )
         tables = self._lattices, problem.tariff, problem.losses, self._layout
         dense.fill_strips(*tables, scratch, self._values, strips, stop)
+
+    def costs(self, states: States) -> Floats:
+        """What is still to pay and lose from each state, times its probability."""
+        features, stride = self._layout.features, self._layout.stride
+        digits = states.digits[:, features].astype(np.int64)
+        values = self._values[np.divmod(digits @ stride[:-1], stride[self._layout.inner])]
+        if len(self._problem.tariff.surcharges):
+            outcomes = np.where(digits < self._lattices.width[features], digits, np.nan)
+            sunk = self._problem.surcharges(np.tile(features, len(digits)), outcomes.ravel())
+            values -= sunk.reshape(digits.shape).sum(axis=1) * states.masses.sum(axis=1)
+        return np.asarray(values)
 
     def choose(self, states: States) -> Ints:
         chosen = np.empty(len(states.digits), dtype=np.int64)
