@@ -4483,19 +4483,37 @@ components:
           enum:
           - integer
           - number
+          - boolean
+          - string
+          - array
         nullable:
           type: boolean
           description: Whether it takes null.
         default:
-          type:
-          - number
-          - 'null'
           description: Used when left out.
           example: 60
         minimum:
-          type: number
+          type:
+          - number
+          - 'null'
+          description: Of a number.
         maximum:
-          type: number
+          type:
+          - number
+          - 'null'
+          description: Of a number.
+        choices:
+          type:
+          - array
+          - 'null'
+          description: Of a string.
+          items:
+            type: string
+        names:
+          type:
+          - string
+          - 'null'
+          description: '`feature`, `class` or `extra_decision`, if it names such things.'
         inputs:
           type: array
           description: The inputs with which it may be given.
@@ -4505,12 +4523,14 @@ components:
             - definition
             - dataset
       required:
+      - choices
       - default
       - description
       - inputs
       - maximum
       - minimum
       - name
+      - names
       - nullable
       - type
       additionalProperties: false
@@ -4867,6 +4887,10 @@ components:
           minimum: 0.0
           maximum: 1000000000000000.0
           description: The most that the whole case may spend.
+        explain:
+          type: boolean
+          description: Adds `explanation` to the reply.
+          example: false
         follow:
           type: string
           enum:
@@ -4909,6 +4933,11 @@ components:
           description: The answers that a categorical feature takes.
           items:
             type: string
+        outcome_costs:
+          type: object
+          description: What some outcomes cost extra.
+          additionalProperties:
+            type: number
         question:
           type: string
         description:
@@ -4929,6 +4958,97 @@ components:
       - cost
       - feature
       - kind
+      additionalProperties: false
+    Caution:
+      type: object
+      properties:
+        code:
+          type: string
+          enum:
+          - outside_training_range
+          - floor_out_of_reach
+        detail:
+          type: string
+          description: For people.
+        feature:
+          type: string
+          description: The number that is unusual.
+        class:
+          type: string
+          description: The class whose floor is not met.
+      required:
+      - code
+      - detail
+      additionalProperties: false
+    Alternative:
+      type: object
+      properties:
+        feature:
+          type: string
+        cost:
+          type: number
+          description: Its price now.
+          example: 7.1
+        expected_cost:
+          type: number
+          description: Prices and loss from here on, if it is asked next.
+          example: 21.4
+      required:
+      - cost
+      - expected_cost
+      - feature
+      additionalProperties: false
+    Weight:
+      type: object
+      properties:
+        feature:
+          type: string
+        weight:
+          type: number
+          description: 'What the answer adds to the natural log odds of `leading_class`: negative if it
+            speaks against it, and at most 20 either way.'
+          example: 1.9
+      required:
+      - feature
+      - weight
+      additionalProperties: false
+    Explanation:
+      type: object
+      properties:
+        stop_cost:
+          type: number
+          description: The expected loss of deciding now.
+          example: 36
+        expected_cost:
+          type: number
+          description: Prices and loss still to come.
+          example: 21.4
+        alternatives:
+          type: array
+          description: The feature that is asked, if any, and then the best few others.
+          items:
+            $ref: '#/components/schemas/Alternative'
+        leading_class:
+          type: string
+          description: The likeliest class.
+          example: sick
+        evidence:
+          type: array
+          description: The weightiest first.
+          items:
+            $ref: '#/components/schemas/Weight'
+        training_rows:
+          type:
+          - integer
+          - 'null'
+          description: How many rows stand behind this step. Null for a definition.
+      required:
+      - alternatives
+      - evidence
+      - expected_cost
+      - leading_class
+      - stop_cost
+      - training_rows
       additionalProperties: false
     Case:
       type: object
@@ -4964,6 +5084,7 @@ components:
           - budget
           - unavailable
           - unseen_branch
+          - rejected
           - null
           description: Why it stopped. Null while it asks.
         provisional:
@@ -4988,6 +5109,14 @@ components:
           description: 'With `follow`: the answers that it did not use.'
           items:
             type: string
+        warnings:
+          type: array
+          description: Left out when there are none.
+          items:
+            $ref: '#/components/schemas/Caution'
+        explanation:
+          description: Only with `explain`.
+          $ref: '#/components/schemas/Explanation'
         id:
           type: string
         reference:
@@ -5279,6 +5408,10 @@ components:
           minimum: 0.0
           maximum: 1000000000000000.0
           description: The most that may still be spent, whatever the outcomes.
+        explain:
+          type: boolean
+          description: Adds `explanation` to the reply.
+          example: false
         follow:
           type: string
           enum:
@@ -5319,6 +5452,7 @@ components:
           - budget
           - unavailable
           - unseen_branch
+          - rejected
           - null
           description: Why it stopped. Null while it asks.
         provisional:
@@ -5343,6 +5477,14 @@ components:
           description: 'With `follow`: the answers that it did not use.'
           items:
             type: string
+        warnings:
+          type: array
+          description: Left out when there are none.
+          items:
+            $ref: '#/components/schemas/Caution'
+        explanation:
+          description: Only with `explain`.
+          $ref: '#/components/schemas/Explanation'
       required:
       - ask
       - decision

@@ -1,3 +1,4 @@
+from collections import defaultdict
 from pathlib import Path
 
 import pytest
@@ -42,7 +43,7 @@ def test_real_replies_fit_the_document(api):
         operation = SPEC["paths"][template][response.request.method.lower()]
         content = operation["responses"][str(response.status_code)]["content"]
         kind = response.headers["content-type"].partition(";")[0]
-        check(response.text if kind == "text/csv" else response.json(), content[kind]["schema"])
+        check(response.json() if kind.endswith("json") else response.text, content[kind]["schema"])
 
     upload = api.post("/v1/datasets", content=glucose_csv())
     check_reply("/v1/datasets", upload)
@@ -54,7 +55,10 @@ def test_real_replies_fit_the_document(api):
     names["evaluation"] = evaluation
     for version in (1, 2):
         for template in (path for path, methods in SPEC["paths"].items() if "get" in methods):
-            check_reply(template, api.get(template.format(version=version, **names)))
+            check_reply(
+                template,
+                api.get(template.format_map(defaultdict(lambda: "live", names, version=version))),
+            )
     for request in ({}, {"answers": {"rash": "no"}}, {"version": 2}):
         check_reply("/v1/models/{model}/classify", api.classify(**request))
     path = f"/v1/datasets/{dataset}"

@@ -41,7 +41,7 @@ def test_a_wrong_method_is_one_fault(method, pointer, words):
 
 
 def test_a_method_must_take_the_input(monkeypatch):
-    monkeypatch.setitem(METHODS, "exact", replace(METHODS["exact"], inputs=("dataset",)))
+    monkeypatch.setitem(METHODS, "exact", replace(METHODS["exact"], from_definition=None))
     found = faults({"problem": DEFINITION, "method": {"name": "exact"}})
     assert "takes no definition" in found["/method/name"]
 
