@@ -4023,6 +4023,40 @@ components:
       - by_class
       - features
       additionalProperties: false
+    TableRow:
+      type: object
+      properties:
+        row:
+          type: integer
+          minimum: 1
+          maximum: 2147483647
+          description: Its number in the file, for messages. By default its place, from 1.
+          example: 3
+        class:
+          type: string
+          minLength: 1
+          maxLength: 500
+          description: Its class, or its rule's action.
+          example: leak
+        cells:
+          type: object
+          description: By feature, as written. Any, if left out.
+          example:
+            volts: '> 3 and <= 7'
+          additionalProperties:
+            type: string
+        weight:
+          type: number
+          minimum: 1.0e-100
+          maximum: 1000000000000000.0
+          description: How often it occurs, relative to the other rows.
+          example: 0.2
+        else:
+          type: boolean
+          description: It stands for every case that no other row covers.
+      required:
+      - class
+      additionalProperties: false
     Problem:
       type: object
       properties:
@@ -4078,6 +4112,24 @@ components:
           minLength: 1
           maxLength: 500
           description: 'Datasets only: a column of row weights.'
+        table:
+          type: string
+          enum:
+          - diagnostic
+          - decision
+          description: The dataset's rows are not cases, but each class's results, or rules.
+        prior:
+          type: string
+          minLength: 1
+          maxLength: 500
+          description: 'Tables only: a column of each class''s percentage or count.'
+        rows:
+          type: array
+          minItems: 1
+          maxItems: 10000
+          description: 'Tables only: the table itself. Read afresh if a `dataset` is named.'
+          items:
+            $ref: '#/components/schemas/TableRow'
         min_recall:
           type: object
           description: For some classes, the least share of their cases to decide rightly.

@@ -11,10 +11,13 @@ from asknext.errors import Fault, Refusal
 from asknext.formats.methods import MethodSchema, method_faults
 from asknext.formats.problem import ProblemSchema, examine_definition, examine_with_dataset
 from asknext.formats.problem.checks import sound
+from asknext.formats.problem.common import common_faults
 from asknext.formats.problem.limits import MAX_TEXT
+from asknext.formats.rules.examine import examine_table
 from asknext.formats.schema import MAX_FAULTS, Json, Name, Slug, Text, about, load, refusal
 from asknext.formats.tables.storage import Archive
 from asknext.formats.wording import quoted
+from asknext.methods import METHODS
 
 MAX_TAGS = 100
 
@@ -74,6 +77,7 @@ def check_build(document: Any, columns_of: ColumnsOf, cells_of: CellsOf | None =
     """The request with its defaults and inferences filled in. Raises a Refusal with every fault.
 
     `columns_of` gives a dataset's stored column summaries, or None if there is no such dataset.
+    `cells_of` opens one that exists, which a diagnostic or decision table needs.
     """
     request: Json = {}
     shape_faults: list[Fault] = []
@@ -83,7 +87,7 @@ def check_build(document: Any, columns_of: ColumnsOf, cells_of: CellsOf | None =
         if not isinstance(document, dict) or len(refused.faults) == MAX_FAULTS:
             raise
         shape_faults = refused.faults
-    problem, further_faults = _examine(document, shape_faults, columns_of)
+    problem, further_faults = _examine(document, shape_faults, columns_of, cells_of)
     faults = chain(shape_faults, further_faults)
     if first := next(faults, None):
         raise refusal(_name_feature(fault, document) for fault in chain([first], faults))
@@ -91,7 +95,7 @@ def check_build(document: Any, columns_of: ColumnsOf, cells_of: CellsOf | None =
 
 
 def _examine(
-    document: Json, reported: list[Fault], columns_of: ColumnsOf
+    document: Json, reported: list[Fault], columns_of: ColumnsOf, cells_of: CellsOf | None
 ) -> tuple[Json | None, Iterator[Fault]]:
     draft = _blanked(document, reported)
     problem, dataset = draft["problem"], draft.get("dataset")
@@ -105,17 +109,33 @@ def _examine(
         with_dataset = True
         detail = "The problem has a `target` and no likelihoods, so name the dataset to learn from."
         faults.append(Fault(("dataset",), detail))
-    source = "dataset" if with_dataset else "definition"
+    source = _source(draft, with_dataset)
     faults += _under("method", method_faults(draft.get("method") or {}, source))
     if problem is None:
         return None, iter(faults)
-    filled, problem_faults = (
-        examine_with_dataset(problem, columns) if with_dataset else examine_definition(problem)
-    )
+    if "table" not in problem:
+        filled, problem_faults = (
+            examine_with_dataset(problem, columns) if with_dataset else examine_definition(problem)
+        )
+    elif any(fault.path[0] in ("problem", "dataset") for fault in reported + faults):
+        filled, problem_faults = problem, common_faults(problem)
+    else:
+        archive = cells_of(dataset) if cells_of and dataset else None
+        filled, problem_faults = examine_table(problem, archive)
     return filled, chain(faults, _under("problem", problem_faults))
 
 
+def _source(request: Json, with_dataset: bool) -> str:
+    """Which input the method gets. A table is a definition, which can also list its cases."""
+    if "table" not in (request["problem"] or {}):
+        return "dataset" if with_dataset else "definition"
+    method = METHODS.get((request.get("method") or {}).get("name", ""))
+    return "dataset" if method and "definition" not in method.inputs else "definition"
+
+
 def _is_meant_for_rows(problem: Json) -> bool:
+    if "table" in problem:
+        return False
     features = sound(problem["features"])
     return "target" in problem and not any("likelihood" in feature for _, feature in features)
 

@@ -5,10 +5,14 @@ import numpy as np
 from asknext.core.definition import Definition
 from asknext.core.problem import Problem
 from asknext.core.rows import Rows
+from asknext.formats.rules.findings import AlikeSchema, indistinguishable, on_table
+from asknext.formats.rules.table import RuleTable
 from asknext.formats.schema import Json
 from asknext.formats.wording import quoted
 from asknext.kernels.jit import Ints
 from asknext.methods.build import Outcome
+
+__all__ = ["AlikeSchema", "findings", "on_features", "on_policy", "on_population"]
 
 _FEWEST_ROWS, _MOST_CELLS = 30, 500_000
 
@@ -36,7 +40,16 @@ def on_policy(outcome: Outcome) -> list[str]:
 
 
 def on_population(document: Json, problem: Problem, population: Definition | Rows) -> list[str]:
+    if "table" in document:
+        return on_table(RuleTable.of(document))
     return on_features(problem, population) if isinstance(population, Rows) else []
+
+
+def findings(document: Json) -> Json:
+    """The fields of a report that only some problems have."""
+    if document.get("table") != "diagnostic":
+        return {}
+    return {"indistinguishable": indistinguishable(RuleTable.of(document))}
 
 
 def on_features(problem: Problem, rows: Rows) -> list[str]:

@@ -12,6 +12,7 @@ from asknext.core.numeric import Correlated, Numeric
 from asknext.core.problem import Feature, Problem
 from asknext.core.rows import Rows
 from asknext.errors import Fault
+from asknext.formats.rules.table import RuleTable
 from asknext.formats.schema import Json, refusal
 from asknext.formats.tables.table import Column, Table
 from asknext.formats.wording import quoted
@@ -87,6 +88,8 @@ def _priors(document: Json) -> Floats:
 
 
 def to_definition(document: Json) -> Definition:
+    if "table" in document:
+        return RuleTable.of(document).population()
     features, feature_at = document["features"], places(names_of(document["features"]))
     linked = [[f["name"], *f.get("parents", ())] for f in features]
     linked += [entry["features"] for entry in document.get("correlations", [])]
@@ -154,6 +157,8 @@ def _numeric(place: int, by_class: list[Json]) -> Numeric:
 
 
 def columns_used(document: Json) -> list[str]:
+    if "table" in document:
+        return []  # The problem holds its rows.
     weight = [document["weight"]] if "weight" in document else []
     return [document["target"], *weight, *names_of(document["features"])]
 
@@ -206,5 +211,7 @@ def to_rows(document: Json, table: Table) -> Rows:
 
 
 def to_population(document: Json, table: Table | None, inputs: Sequence[str]) -> Definition | Rows:
-    """In a form that is among a method's `inputs`."""
-    return to_definition(document) if table is None else to_rows(document, table)
+    """A diagnostic or decision table is a definition, whatever a method's `inputs` are."""
+    if table is None or "table" in document:
+        return to_definition(document)
+    return to_rows(document, table)

@@ -1,5 +1,7 @@
 """The rules that hold for a definition and for a dataset alike: names, priors, losses, prices."""
 
+from collections.abc import Container
+
 from asknext.errors import Fault
 from asknext.formats.problem.checks import (
     Faults,
@@ -22,6 +24,8 @@ def common_faults(problem: Json) -> Faults:
     priors = each(problem.get("classes"), "prior")
     if priors and None not in priors and not sums_to_one(sum(priors)):
         yield wrong_sum("The priors", sum(priors), ("classes",))
+    if "table" not in problem:
+        yield from misplaced(problem, ("prior", "rows"), (), "is for tables. Give `table` too.")
     yield from _loss_faults(problem)
 
     features = Names("feature", each(problem["features"], "name"))
@@ -34,11 +38,40 @@ def common_faults(problem: Json) -> Faults:
     yield from links(problem["features"], "requires", features)
 
 
+def partial_prior_faults(problem: Json) -> Faults:
+    classes = list(sound(problem.get("classes")))
+    if any("prior" in item for _, item in classes):
+        for place, item in classes:
+            if "prior" not in item:
+                detail = "Give a prior for every class, or for none."
+                yield Fault(("classes", place, "prior"), detail)
+
+
+def absent_class_faults(problem: Json, present: Container[str]) -> Faults:
+    """A class that no row has can have neither a prior nor a floor."""
+    for place, item in sound(problem.get("classes")):
+        if (name := item["name"]) not in present:
+            if item.get("prior"):
+                detail = f"No row has the class {quoted(name)}, so its prior must be 0."
+                yield Fault(("classes", place, "prior"), detail)
+            elif "prior" not in item:
+                yield from _idle_floor_faults(problem, name)
+
+
+def _idle_floor_faults(problem: Json, name: str) -> Faults:
+    if (problem.get("min_recall") or {}).get(name):
+        detail = f"It names {quoted(name)}, which has no rows or a prior of 0. Remove that floor."
+        yield Fault(("min_recall", name), detail)
+
+
 def _loss_faults(problem: Json) -> Faults:
     class_names = each(problem.get("classes"), "name")
     extra_names = each(problem.get("extra_decisions", []), "name")
     classes = Names("class", class_names)
     yield from classes.check_keys(problem.get("min_recall"), ("min_recall",))
+    for _, item in sound(problem.get("classes")):
+        if item.get("prior") == 0:
+            yield from _idle_floor_faults(problem, item["name"])
     for place, name in sound(extra_names):
         if name in classes.places:
             detail = f"{quoted(name)} is a class, and so already a decision. Choose another name."

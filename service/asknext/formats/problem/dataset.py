@@ -2,6 +2,7 @@
 
 from asknext.errors import Fault
 from asknext.formats.problem.checks import Faults, Names, each, misplaced, sound
+from asknext.formats.problem.common import absent_class_faults, partial_prior_faults
 from asknext.formats.problem.limits import MAX_AMOUNT, MAX_OUTCOMES
 from asknext.formats.schema import MAX_NAME, Json, Path
 from asknext.formats.wording import listed, quoted
@@ -28,10 +29,7 @@ def dataset_faults(problem: Json) -> Faults:
         yield Fault(("target",), "With a dataset, name the column of classes as `target`.")
     if problem.get("weight") is not None and problem["weight"] == problem.get("target"):
         yield Fault(("weight",), "The target column cannot also hold the weights.")
-    without_prior = [place for place, item in sound(problem.get("classes")) if "prior" not in item]
-    if any("prior" in item for _, item in sound(problem.get("classes"))):
-        for place in without_prior:
-            yield Fault(("classes", place, "prior"), "Give a prior for every class, or for none.")
+    yield from partial_prior_faults(problem)
     for place, feature in sound(problem["features"]):
         path = ("features", place)
         yield from misplaced(feature, ("likelihood", "parents"), path, _DEFINITIONS_ONLY)
@@ -107,13 +105,7 @@ def _target_faults(problem: Json, column: Json) -> Faults:
         detail = f"The column {name} also holds {listed(undeclared)}. Declare every class."
         yield Fault(("classes",), detail)
     elif classes.complete:
-        present = set(labels)
-        for place, item in sound(problem["classes"]):
-            if item.get("prior") and item["name"] not in present:
-                yield Fault(
-                    ("classes", place, "prior"),
-                    f"No row has the class {quoted(item['name'])}, so its prior must be 0.",
-                )
+        yield from absent_class_faults(problem, set(labels))
 
 
 def _weight_faults(column: Json) -> Faults:

@@ -6,7 +6,8 @@ from marshmallow import Schema, fields, validate
 
 from asknext.formats.problem import limits
 from asknext.formats.problem.likelihood_shapes import LIKELIHOOD_SPEC
-from asknext.formats.schema import Items, Name, Number, Text, about
+from asknext.formats.schema import Flag, Items, Name, Number, Text, Whole, about
+from asknext.formats.tables.table import MAX_RULES
 
 _AMOUNT = validate.Range(0, limits.MAX_AMOUNT, error="Must be from 0 to {max:g}.")
 
@@ -125,6 +126,30 @@ class CorrelationSchema(Schema):
     )
 
 
+RowSchema = Schema.from_dict(
+    {
+        "row": Whole(
+            validate=validate.Range(1, 2**31 - 1),
+            metadata=about(
+                "Its number in the file, for messages. By default its place, from 1.", 3
+            ),
+        ),
+        "class": Name(required=True, metadata=about("Its class, or its rule's action.", "leak")),
+        "cells": fields.Dict(
+            Name(),
+            Text(),
+            metadata=about("By feature, as written. Any, if left out.", {"volts": "> 3 and <= 7"}),
+        ),
+        "weight": Number(
+            validate=validate.Range(1e-100, limits.MAX_AMOUNT, error="Must be {min:g} to {max:g}."),
+            metadata=about("How often it occurs, relative to the other rows.", 0.2),
+        ),
+        "else": Flag(metadata=about("It stands for every case that no other row covers.")),
+    },
+    name="TableRowSchema",
+)
+
+
 class ProblemSchema(Schema):
     """What may be decided, what may be measured, and what each costs."""
 
@@ -160,6 +185,17 @@ class ProblemSchema(Schema):
     )
     target = Name(metadata=about("Datasets only: the column that holds the class."))
     weight = Name(metadata=about("Datasets only: a column of row weights."))
+    table = Text(
+        validate=validate.OneOf(["diagnostic", "decision"]),
+        metadata=about("The dataset's rows are not cases, but each class's results, or rules."),
+    )
+    prior = Name(metadata=about("Tables only: a column of each class's percentage or count."))
+    rows = Items(
+        fields.Nested(RowSchema),
+        least=1,
+        most=MAX_RULES,
+        metadata=about("Tables only: the table itself. Read afresh if a `dataset` is named."),
+    )
     min_recall = _by_name(
         Number(validate=validate.Range(0, 1, error="Must be from 0 to 1.")),
         metadata=about("For some classes, the least share of their cases to decide rightly."),

@@ -18,7 +18,7 @@ __all__ = ["Spellings", "Unclear", "write_name", "write_outcomes", "write_range"
 ANY = {"-", "--", "\u2013", "\u2014", "*", "?", "any", "either", "n/a", "don't care", "dont care"}
 ELSE = {"else", "otherwise"}
 # Each word for yes, with its word for no.
-YES_AND_NO = {"yes": "no", "y": "n", "true": "false", "t": "f"}
+YES_AND_NO = {"yes": "no", "y": "n", "true": "false"}
 NEGATION = re.compile(r"(?:not\s|!=|<>|\u2260)\s*(.+)", re.IGNORECASE | re.DOTALL)
 
 _QUOTED = r'"(?:[^"\\]|\\.)*+"'

@@ -32,6 +32,8 @@ class Grid:
     # The places of columns in which the file stores fractions, and not just their spelling.
     typed: set[int] = field(default_factory=set)
     separator: str | None = None
+    # The first and the last cell of each merged range, as row and column from 0.
+    merges: Sequence[tuple[tuple[int, int], tuple[int, int]]] = ()
 
     def texts(self, place: int) -> list[str]:
         return [column[place].as_py() for column in self.columns]

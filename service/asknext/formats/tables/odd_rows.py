@@ -26,7 +26,8 @@ _SAMPLE_ROWS = 200
 _FAMILIAR_ROWS = 10
 _UNIT = r"[^\d<>=~+.,\x{2212}-].*|-+|1/.*|10\^.*"
 _TOTAL = r"(?i)((grand|sub) ?)?(totals?|totaal|totale|sum|summe|gesamt):?"
-_SUMMARY = rf"({_TOTAL}|(?i)mean|average|median)(:| .*)?"
+_SUMMARY_WORD = rf"({_TOTAL}|(?i)mean|average|median):?"
+_SUMMARY = rf"{_SUMMARY_WORD}( .*)?"
 _GAPS = ("", *GAP_MARKS, *NUMBER_GAP_MARKS)
 
 
@@ -134,7 +135,7 @@ def _units(grid: Grid, names: dict[int, str]) -> Mask:
 
 
 def _starts_with_unit(cells: Texts) -> bool:
-    if not matches(cells[:1], _UNIT)[0] or among(cells[:1], GAP_MARKS)[0]:
+    if not matches(cells[:1], _UNIT)[0] or among(cells[:1], [*GAP_MARKS, "*", "any", "Any"])[0]:
         return False
     numbers = matches(cells[1:], ANY_NUMBER)
     return bool(numbers.any() and (numbers | among(cells[1:], _GAPS)).all())
@@ -149,6 +150,11 @@ def _totals(grid: Grid, names: dict[int, str]) -> Mask:
         for column in columns:
             gaps = among(column, [""])
             odd |= labelled & gaps & (2 * gaps[~labelled].sum() < (~labelled).sum())
+        # "Total loss of power" is a name, if its row holds words and not just figures.
+        named = odd & ~matches(columns[0], _SUMMARY_WORD)
+        for column in columns[1:] if named.any() else ():
+            is_word = ~matches(column, ANY_NUMBER) & ~among(column, _GAPS)
+            odd &= ~(named & is_word)
         # A label that ordinary rows have too, such as "average", is an outcome.
         odd &= ~among(columns[0], columns[0].filter(labelled & ~odd).to_pylist())
     words = [cells for cells in columns if not matches(cells[-1:], ANY_NUMBER)[0]]

@@ -89,6 +89,8 @@ def read_ranges(cell: str) -> Ranges:
     text = _OPEN_END.sub(lambda end: "+" if end[1] else "-", text)
     text = _PHRASE.sub(lambda phrase: _PHRASES.get(phrase[0].lower(), ""), text)
     units = set(_UNIT.findall(text))
+    if "k" in units:
+        raise NotNumbers("is not a plain number. Write thousands out in full.")
     text = _UNIT.sub("", text).lower()
     return Ranges(_with_commas(text) if _TIGHT_COMMA.search(text) else _list(text), units)
 

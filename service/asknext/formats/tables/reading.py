@@ -2,6 +2,7 @@
 
 import io
 import re
+from dataclasses import replace
 
 import chardet
 
@@ -16,6 +17,7 @@ from asknext.formats.tables.options import UploadOptions
 from asknext.formats.tables.parquet import read_parquet
 from asknext.formats.tables.table import Table
 from asknext.formats.tables.workbook import read_workbook
+from asknext.formats.tables.written import as_written, may_hold_rules
 
 _MAX_NOTES = 50
 _CHARSETS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"]
@@ -37,10 +39,13 @@ def read(data: bytes, options: UploadOptions) -> Table:
     drop_odd_rows(grid, names, options, notes)
     if not (len(grid.rows) and names):
         raise unreadable("The file has no data. It needs a header and at least one row below it.")
+    # Reading the columns frees their texts.
+    kept = replace(grid, columns=list(grid.columns)) if may_hold_rules(grid, names) else None
     columns = read_columns(grid, names, options, notes)
+    written = as_written(kept, names, columns, options) if kept else None
     if len(notes) > _MAX_NOTES:
         notes[_MAX_NOTES:] = [f"{len(notes) - _MAX_NOTES} more notes are left out."]
-    return Table(len(grid.rows), columns, tuple(notes))
+    return Table(len(grid.rows), columns, tuple(notes), written)
 
 
 def _read_grid(data: bytes, options: UploadOptions, notes: list[str]) -> Grid:

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from asknext.errors import Refusal
-from asknext.formats.tables.table import Cell, Column, Table
+from asknext.formats.tables.table import Cell, Column, Table, Written
 
 FORMAT = 1
 
@@ -30,6 +30,8 @@ def pack(table: Table) -> bytes:
         for column in table.columns.values()
     ]
     index = {"format": FORMAT, "rows": table.rows, "notes": table.notes, "columns": columns}
+    if table.written:
+        members["written"] = _to_member(table.written)
     archive = io.BytesIO()
     np.savez(archive, allow_pickle=False, index=_to_member(index), **members)
     return archive.getvalue()
@@ -52,6 +54,14 @@ class Archive:
 
     def column(self, name: str) -> Column:
         return _column(self._members, *self.entries[name])
+
+    def written(self) -> Written | None:
+        if "written" not in self._members:
+            return None
+        rows, cells = json.loads(self._members["written"].tobytes())
+        return Written(
+            rows, {name: {int(at): own[at] for at in own} for name, own in cells.items()}
+        )
 
 
 def unpack(file: File, columns: Collection[str] | None = None) -> Table:

@@ -9,6 +9,8 @@ from numpy.typing import NDArray
 MISSING = -1
 # The most distinct values for which a column of numbers can still be used as outcomes.
 MAX_OUTCOMES = 1_000
+# The largest table that can be used as a diagnostic or decision table.
+MAX_RULES, MAX_RULE_CELLS = 10_000, 500_000
 
 
 def number_label(number: float) -> str:
@@ -38,8 +40,15 @@ class Column:
     first_text: Cell | None = None
 
 
+class Written(NamedTuple):
+    rows: list[int]  # each row's number in the file
+    # By column and the row's place: the text of each cell that a rule would read another way.
+    cells: dict[str, dict[int, str]]
+
+
 @dataclass(frozen=True, eq=False)
 class Table:
     rows: int
     columns: dict[str, Column]
     notes: tuple[str, ...] = ()
+    written: Written | None = None  # of a table that is small enough to hold rules

@@ -44,7 +44,9 @@ def read_workbook(data: bytes, options: UploadOptions, notes: list[str]) -> Grid
         raise unreadable(
             f"The workbook cannot be read ({error}). Save it again as xlsx."
         ) from error
-    return grid_of_values(_rows(sheet))
+    grid = grid_of_values(_rows(sheet))
+    grid.merges = sheet.merged_cell_ranges or ()
+    return grid
 
 
 def _rows(sheet: CalamineSheet) -> Iterator[list[object]]:

@@ -1,0 +1,96 @@
+"""What a report says about a table: which rows it read, and what they leave open."""
+
+from itertools import groupby, islice
+
+from marshmallow import Schema, fields
+
+from asknext.formats.rules.overlap import TooIntricate
+from asknext.formats.rules.table import RuleTable
+from asknext.formats.schema import Flag, Json, Text, Whole, about
+from asknext.formats.wording import quoted
+
+MOST_PAIRS = 1_000
+_PAIRS_IN_NOTES, _RUNS_IN_NOTES = 10, 20
+_MOST_CLASHES = 2_000_000
+
+
+class AlikeSchema(Schema):
+    classes = fields.List(Text(), required=True, metadata=about("Two.", ["leak", "air lock"]))
+    rows = fields.List(
+        Whole(), required=True, metadata=about("A row of each that one case can fit.", [4, 9])
+    )
+    always = Flag(
+        required=True,
+        metadata=about("Their rows are the same. If false, some results do tell them apart."),
+    )
+
+
+def indistinguishable(table: RuleTable) -> list[Json]:
+    """Classes with the same rows first, and then those whose rows only overlap."""
+    patterns: dict[str, set[bytes]] = {}
+    for at, row in enumerate(table.rows):
+        pattern = b"".join(column.allowed[at].tobytes() for column in table.columns)
+        patterns.setdefault(row["class"], set()).add(pattern)
+    kinds: dict[frozenset[bytes], int] = {}
+    kind = {name: kinds.setdefault(frozenset(own), len(kinds)) for name, own in patterns.items()}
+    if table.otherwise:
+        kind[table.otherwise["class"]] = -1
+    pairs: dict[frozenset[str], tuple[Json, Json]] = {}
+    for first, second in islice(table.clashes(), _MOST_CLASHES):
+        one, other = table.rows[first], table.rows[second]
+        pairs.setdefault(frozenset((one["class"], other["class"])), (one, other))
+
+    def differ(pair: tuple[Json, Json]) -> bool:
+        return kind[pair[0]["class"]] != kind[pair[1]["class"]]
+
+    return [
+        {
+            "classes": [row["class"] for row in pair],
+            "rows": [row["row"] for row in pair],
+            "always": not differ(pair),
+        }
+        for pair in sorted(pairs.values(), key=differ)[:MOST_PAIRS]
+    ]
+
+
+def on_table(table: RuleTable) -> list[str]:
+    if table.problem["table"] == "decision":
+        return [_rows_read(table), *_gaps(table)]
+    pairs = indistinguishable(table)
+    notes = [_rows_read(table), *map(_alike, pairs[:_PAIRS_IN_NOTES])]
+    if len(pairs) > _PAIRS_IN_NOTES:
+        listed = f"the first {MOST_PAIRS:,}" if len(pairs) == MOST_PAIRS else f"all {len(pairs)}"
+        notes.append(f"`indistinguishable` lists {listed} such pairs.")
+    return notes
+
+
+def _rows_read(table: RuleTable) -> str:
+    """An upload skips what looks like a heading or a total, and that may have been a rule."""
+    numbers = [row["row"] for row in table.problem["rows"]]
+    runs = [[n for _, n in run] for _, run in groupby(enumerate(numbers), lambda p: p[1] - p[0])]
+    spans = [f"{run[0]} to {run[-1]}" if run[1:] else str(run[0]) for run in runs]
+    spans[_RUNS_IN_NOTES:] = ["and more"] * (len(spans) > _RUNS_IN_NOTES)
+    return f"Read {len(numbers):,} rows as a {table.problem['table']} table: {', '.join(spans)}."
+
+
+def _alike(pair: Json) -> str:
+    (one, other), (first, second) = map(quoted, pair["classes"]), pair["rows"]
+    if pair["always"]:
+        return f"No test can tell {one} from {other}: rows {first} and {second} are alike."
+    return f"No test is sure to tell {one} from {other}: a case can fit rows {first} and {second}."
+
+
+def _gaps(table: RuleTable) -> list[str]:
+    try:
+        box = None if table.otherwise else next(table.overlaps.uncovered(), None)
+    except TooIntricate:
+        found = "The rules are too intricate to tell whether they cover every case."
+    else:
+        if box is None:
+            return []
+        found = f"No rule covers some cases, as when {table.example(box)}."
+    return [
+        f"{found} Uncovered cases are taken never to occur: one may get another rule's decision, "
+        "or `contradictory_answers` if the answers show it. To give them an action, add a row "
+        "that says else."
+    ]
