@@ -3,6 +3,7 @@
 import gc
 import shlex
 import socket
+import sys
 from collections.abc import Callable
 
 import click
@@ -14,7 +15,7 @@ from asknext.jobs.worker import work
 from asknext.server.prepare import AdminKey, ensure_admin_key
 from asknext.server.supervisor import Supervisor
 from asknext.server.web import Gunicorn, address_of
-from asknext.store import jobs
+from asknext.store import jobs, sign_in
 from asknext.store.migrate import starting_alone
 
 WATCH_EVERY_SECONDS = 0.5
@@ -45,7 +46,10 @@ def serve(queue: Queue, listener: socket.socket, *, worker: bool, example: bool)
             if example_build is not None:
                 _await_briefly(queue, example_build, supervisor)
         supervisor.start("web server", run_web)
-        click.echo(_greeting(address_of(listener), key, example))
+        address = address_of(listener)
+        # Others may read a deployment's log within the minutes for which the link works.
+        link = _sign_in_link(queue, address, key) if example or sys.stdout.isatty() else []
+        click.echo("\n".join([_greeting(address, key, example), *link]))
         while True:
             supervisor.watch(WATCH_EVERY_SECONDS)
 
@@ -59,6 +63,16 @@ def _await_briefly(queue: Queue, job_id: str, supervisor: Supervisor) -> None:
         if finished:
             return
         supervisor.watch(EXAMPLE_POLL_SECONDS)
+
+
+def _sign_in_link(queue: Queue, address: str, key: AdminKey) -> list[str]:
+    with queue.database.write() as connection:
+        code = sign_in.issue(connection, key.id)
+    queue.close()
+    return [
+        f"Open the console. This link signs you in once, within {sign_in.CODE_MINUTES} minutes:",
+        f"  {address}/#code={code}",
+    ]
 
 
 def _greeting(address: str, key: AdminKey, example: bool) -> str:
