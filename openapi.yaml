@@ -3071,6 +3071,47 @@ paths:
               tags:
                 team: triage
       x-role: build
+  /sign-in:
+    post:
+      responses:
+        default:
+          $ref: '#/components/responses/OtherError'
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/NewKey'
+              example:
+                name: console sign-in
+                role: admin
+                models: null
+                id: 5d0c6a1f3b7e4c28a9f1e6b2d4c87a30
+                in_force: true
+                created_at: '2027-01-04T09:30:00.000+00:00'
+                expires_at: '2027-01-04T21:30:00.000+00:00'
+                revoked_at: null
+                secret: ask_...
+        '400':
+          $ref: '#/components/responses/Error400'
+        '413':
+          $ref: '#/components/responses/Error413'
+        '422':
+          $ref: '#/components/responses/Error422'
+      summary: Trade a sign-in link's code for a key that expires
+      description: A code works once. One that is unknown, used or too old is refused with `code_not_valid`.
+      tags:
+      - sign-in
+      operationId: sign_in
+      security: []
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/SignIn'
+            example:
+              code: kq3X...
   /v1/versions:
     get:
       responses:
@@ -3435,6 +3476,8 @@ tags:
   description: For Prometheus.
 - name: models
   description: The registry. A model has numbered versions, and aliases for them.
+- name: sign-in
+  description: For the link that `serve` prints.
 - name: versions
   description: Numbered from 1. A version's problem and policy never change.
 openapi: 3.1.0
@@ -6837,6 +6880,17 @@ components:
             - string
             - 'null'
             maxLength: 10000
+      additionalProperties: false
+    SignIn:
+      type: object
+      properties:
+        code:
+          type: string
+          minLength: 1
+          maxLength: 500
+          description: What follows `#code=` in the link.
+      required:
+      - code
       additionalProperties: false
     Expected:
       type: object

@@ -1,0 +1,100 @@
+// The form that turns a table into a problem.
+
+import { pages, path } from "../lib/api.js";
+import { fill, h } from "../lib/dom.js";
+import { amount, percent } from "../lib/format.js";
+import { bars, largestFirst, segment } from "../parts/charts.js";
+import { field, select, setChoices } from "../parts/controls.js";
+import { card, failure } from "../parts/page.js";
+import { collect } from "./fields.js";
+import { lossCard } from "./losses.js";
+import { toneOf } from "./separation.js";
+import { submitCard } from "./submit.js";
+import { testCards } from "./tests.js";
+import { uploadCard } from "./upload.js";
+
+const ROW_KINDS = [
+  ["", "A past case"],
+  ["diagnostic", "A class, with the results that it can give"],
+  ["decision", "A rule, with the decision that it leads to"],
+];
+const TARGET_NAMES = /^(diagnosis|class|target|label|outcome|condition|fault|decision|action)$/i;
+
+function likeliestTarget(columns, wanted) {
+  const found = columns.find(({ name }) => name === wanted) ?? columns.find(({ name }) => TARGET_NAMES.test(name));
+  return (found ?? columns.findLast(({ kind }) => kind === "categorical") ?? columns.at(-1))?.name;
+}
+
+function classBars(sizes, rows) {
+  const bar = ([name, size], place) => ({ name, text: `${amount(size)} (${percent(size / rows)})`, segments: segment(size / rows, toneOf(place)) });
+  return bars("Rows of each class", sizes.map(bar), 6);
+}
+
+/** What was said of one target's classes does not hold for another's. */
+function withoutClasses({ classes, min_recall: floors, loss, ...rest }) {
+  return { ...rest, loss: { default: loss?.default } };
+}
+
+/** `version` is the one to start from, if any, and `dataset` is its table if that is still there. */
+export async function dataForm(version, dataset) {
+  // A table's stored `rows` are read afresh from the dataset.
+  const { rows, ...given } = version?.problem ?? {};
+  let [problem, parts, turn] = [given, null, 0];
+  const ticks = new Map(dataset?.columns.map(({ name }) => [name, given.features.some((feature) => feature.name === name)]));
+  const [target, rowKind] = [select([], "", { onchange: redraw }), select(ROW_KINDS, given.table, { onchange: redraw })];
+  const [classChart, middle] = [h("div"), h("div.stack.sections")];
+  const outline = (all) => ({ ...problem, target, table: rowKind, ...parts.tests.outline(all), ...parts.losses.outline() });
+  const last = await submitCard(version, () => ({ dataset: dataset.id, problem: outline(false) }));
+
+  async function redraw() {
+    if (parts) {
+      problem = { ...collect(outline(true)), target: problem.target };
+      for (const [name, ticked] of parts.tests.ticks()) ticks.set(name, ticked);
+    }
+    [parts, last.element.hidden, rest.hidden] = [null, true, !dataset];
+    fill(middle);
+    const mine = ++turn;
+    if (!dataset) return;
+    try {
+      if (!target.value) throw new Error("No column can be what to decide: that takes from 2 to 1,000 different values.");
+      const profile = await pages(path`/datasets/${dataset.id}/profile`, { target: target.value });
+      if (mine === turn) draw(profile);
+    } catch (error) {
+      fill(classChart, failure(error));
+    }
+  }
+
+  function draw(profile) {
+    if (problem.target !== target.value) problem = { ...withoutClasses(problem), target: target.value };
+    const [sizes, ofCases] = [largestFirst(profile[0].classes), !rowKind.value];
+    const taken = [target.value, problem.weight, problem.prior];
+    const inFile = dataset.columns.find(({ name }) => name === target.value).outcomes;
+    const classes = [...new Set([...(problem.classes ?? []).map(({ name }) => name), ...inFile])];
+    const byName = ofCases ? new Map(profile.flatMap(({ columns }) => columns).map((column) => [column.name, column])) : null;
+    const summaries = dataset.columns.filter(({ name }) => !taken.includes(name));
+    parts = {
+      tests: testCards({ summaries, rows: dataset.rows, profile: byName, sizes, problem, ticks }),
+      losses: lossCard(classes, problem),
+    };
+    fill(classChart, classBars(sizes, dataset.rows));
+    fill(middle, parts.tests.element, parts.losses.element);
+    last.setInput(ofCases ? "dataset" : "definition");
+    last.element.hidden = false;
+  }
+
+  function use(table) {
+    dataset = table;
+    if (table) {
+      const eligible = table.columns.filter(({ outcomes }) => outcomes?.length > 1);
+      setChoices(target, eligible.map(({ name }) => name), likeliestTarget(eligible, problem.target));
+    }
+    return redraw();
+  }
+
+  const choices = h("div.fields", field("Column to decide", target), field("Each row is", rowKind));
+  const hint = "The column that holds the right answer, such as the final diagnosis. Its values are the classes.";
+  const rest = h("div.stack.sections", card("What to decide", hint, choices, classChart), middle, last.element);
+  const upload = uploadCard(dataset, use);
+  await use(dataset);
+  return h("div.stack.sections.steps", upload, rest);
+}

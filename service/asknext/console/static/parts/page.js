@@ -1,0 +1,59 @@
+// The pieces that every page is made of.
+
+import { fill, h } from "../lib/dom.js";
+
+/** `trail` lists the pages above this one, as [name, path]. */
+export function heading(title, { trail = [], lead, actions } = {}) {
+  const links = trail.map(([name, path]) => h("a", { href: `#${path}` }, name));
+  return h(
+    "header.heading",
+    links.length > 0 && h("nav.trail", { "aria-label": "Breadcrumb" }, links),
+    h("div.spread", h("div", h("h1", title), lead && h("p.lead", lead)), actions && h("div.actions", actions)),
+  );
+}
+
+export const ALL_MODELS = ["Models", "/"];
+export const trailTo = (model) => [ALL_MODELS, [model, `/models/${model}`]];
+
+export const card = (title, hint, ...content) =>
+  h("section.card", h("header", h("h2", title), hint && h("p.hint", hint)), content);
+
+export const badge = (text, tone = "quiet") => h(`span.badge.${tone}`, text);
+
+export const empty = (title, text, action) => h("div.card.empty", h("h2", title), h("p.hint", text), action);
+
+/** The service marks the names of fields with backticks. */
+export const prose = (text) => text.split(/`([^`]+)`/).map((part, i) => (i % 2 ? h("code", part) : part));
+
+export function notice(tone, title, ...content) {
+  return h(`div.notice.${tone}`, { role: tone === "bad" && "alert" }, title && h("strong", title), content);
+}
+
+export const notes = (tone, title, texts) =>
+  texts.length > 0 && notice(tone, title, h("ul", texts.map((text) => h("li", prose(text)))));
+
+export function failure(error) {
+  const details = error.errors?.length ? error.errors.map(({ detail }) => detail) : [error.message];
+  return notice("bad", null, details.map((detail) => h("p", prose(detail))));
+}
+
+export function tabs(label, links) {
+  const link = ([name, path]) =>
+    h("a", { href: `#${path}`, "aria-current": location.hash === `#${path}` && "page" }, name);
+  return h("nav.tabs", { "aria-label": label }, links.map(link));
+}
+
+export const disclosure = (summary, ...content) => h("details", h("summary", summary), h("div.stack", content));
+
+export const facts = (pairs) =>
+  h("dl.facts", pairs.filter(Boolean).map(([name, value]) => h("div", h("dt", name), h("dd", value))));
+
+/** Content that loads after its page, and fails without taking the page with it. */
+export function later(promise) {
+  const place = h("div.stack");
+  promise.then(
+    (content) => fill(place, content),
+    (error) => fill(place, failure(error)),
+  );
+  return place;
+}
