@@ -7005,6 +7005,33 @@ components:
       - search
       - total
       additionalProperties: false
+    Alike:
+      type: object
+      properties:
+        classes:
+          type: array
+          description: Two.
+          example:
+          - leak
+          - air lock
+          items:
+            type: string
+        rows:
+          type: array
+          description: A row of each that one case can fit.
+          example:
+          - 4
+          - 9
+          items:
+            type: integer
+        always:
+          type: boolean
+          description: Their rows are the same. If false, some results do tell them apart.
+      required:
+      - always
+      - classes
+      - rows
+      additionalProperties: false
     Report:
       type: object
       properties:
@@ -7043,6 +7070,11 @@ components:
           $ref: '#/components/schemas/Size'
         seconds:
           $ref: '#/components/schemas/Seconds'
+        indistinguishable:
+          type: array
+          description: 'Diagnostic tables only: classes that no test is sure to tell apart.'
+          items:
+            $ref: '#/components/schemas/Alike'
         notes:
           type: array
           description: What to know about this result.

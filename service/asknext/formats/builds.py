@@ -8,7 +8,7 @@ from typing import Any
 from marshmallow import Schema, ValidationError, fields, validate
 
 from asknext.errors import Fault, Refusal
-from asknext.formats.methods import MethodSchema, method_faults
+from asknext.formats.methods import MethodSchema, method_faults, misfit_faults
 from asknext.formats.problem import ProblemSchema, examine_definition, examine_with_dataset
 from asknext.formats.problem.checks import sound
 from asknext.formats.problem.common import common_faults
@@ -91,6 +91,9 @@ def check_build(document: Any, columns_of: ColumnsOf, cells_of: CellsOf | None =
     faults = chain(shape_faults, further_faults)
     if first := next(faults, None):
         raise refusal(_name_feature(fault, document) for fault in chain([first], faults))
+    assert problem is not None
+    if misfits := list(_under("method", misfit_faults(request["method"], problem))):
+        raise refusal(misfits)
     return request | {"problem": problem}
 
 

@@ -153,4 +153,8 @@ class ReportSchema(ConductSchema):
     )
     size = fields.Nested(SizeSchema, required=True)
     seconds = fields.Nested(SecondsSchema, required=True)
+    indistinguishable = fields.List(
+        fields.Nested(remarks.AlikeSchema),
+        metadata=about("Diagnostic tables only: classes that no test is sure to tell apart."),
+    )
     notes = fields.List(Text(), required=True, metadata=about("What to know about this result."))

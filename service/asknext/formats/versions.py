@@ -102,7 +102,8 @@ def make_version(
     floors = np.array([problem.get("min_recall", {}).get(name, 0.0) for name in core.classes])
     outcome = build(core, population, floors, chosen, options, effort, on_progress)
     payload = _pack(outcome.trial, population)
-    return Built(make_report(outcome, notes, time.monotonic() - started), payload)
+    report = make_report(outcome, notes, time.monotonic() - started)
+    return Built(report | remarks.findings(problem), payload)
 
 
 def _pack(trial: Trial, population: Definition | Rows) -> bytes:
