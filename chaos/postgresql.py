@@ -47,8 +47,8 @@ def free_port() -> int:
 class PostgreSQL:
     def __init__(self, folder: Path, options: Sequence[str]) -> None:
         self.folder = folder
-        self._port, self._options = free_port(), options
-        self.url = f"postgresql://postgres@127.0.0.1:{self._port}/postgres"
+        self.port, self._options = free_port(), options
+        self.url = f"postgresql://postgres@127.0.0.1:{self.port}/postgres"
         self._as_owner: dict[str, Any] = {"cwd": folder}
         # It refuses to run as root.
         if os.geteuid() == 0:
@@ -65,7 +65,7 @@ class PostgreSQL:
 
     def start(self, through: Sequence[str] = ()) -> None:
         """`through` is a command that ends by becoming the one that follows it."""
-        place = ["-D", "data", "-h", "127.0.0.1", "-p", str(self._port), "-k", ""]
+        place = ["-D", "data", "-h", "127.0.0.1", "-p", str(self.port), "-k", ""]
         log = self.folder / "log"
         with log.open("a") as output:
             self.process = subprocess.Popen(
@@ -79,6 +79,10 @@ class PostgreSQL:
             if self.process.poll() is not None or time.monotonic() > deadline:
                 raise RuntimeError(f"PostgreSQL did not start:\n{log.read_text()}")
             time.sleep(0.05)
+
+    def run(self, statement: str) -> None:
+        with psycopg.connect(self.url, autocommit=True) as connection:
+            connection.execute(statement)
 
     def crash(self) -> None:
         """An immediate stop, with no checkpoint: the next start has to recover."""

@@ -21,7 +21,6 @@ def test_help_does_not_load_numba():
     assert "numba" not in done.stderr
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="counts threads in /proc")
 def test_blas_starts_no_threads(settings):
     program = (
         "import os, sys; from asknext.cli import main; main(sys.argv[1:], standalone_mode=False);"
@@ -60,3 +59,14 @@ def test_a_bad_setting_is_named_but_not_repeated(settings, name, value):
 def test_a_file_that_is_no_database_gets_a_message(settings):
     settings.data_file("asknext.db").write_text("not a database, though long enough to be one")
     assert "Cannot use the database" in run(settings, "migrate").output
+
+
+@pytest.mark.parametrize("command", [["serve", "--port", "0"], ["worker"], ["migrate"]])
+def test_a_program_older_than_its_database_refuses_to_start(
+    database, settings, database_url, command
+):
+    with database.write() as connection:
+        connection.exec_driver_sql("UPDATE alembic_version SET version_num = '9999'")
+    result = run(settings, *command, ASKNEXT_DATABASE_URL=database_url)
+    assert result.exit_code == 1
+    assert "schema 9999, which a later asknext wrote" in result.output

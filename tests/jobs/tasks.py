@@ -14,13 +14,17 @@ class Scripted:
     def __init__(self, connection, job):
         self.behaviour = job["options"]["behaviour"]
         self.most_seconds = job["options"].get("seconds", 60)
+        self.size = job["options"].get("size", 0)
         self.data = jobs.input_of(connection, job)
 
     def compute(self, allowance):
-        return Product(b"", getattr(self, self.behaviour)(allowance))
+        return Product(bytes(self.size), getattr(self, self.behaviour)(allowance))
 
     def record(self, connection, facts, blob_id):
         return {"facts": facts}
+
+    def succeed(self, allowance):
+        return None
 
     def use_what_is_left(self, allowance):
         return len(bytearray(allowance.memory_left()))

@@ -1,8 +1,8 @@
-import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import psutil
 import pytest
+from sqlalchemy import event
 
 from asknext.jobs.runner import KINDS
 from asknext.jobs.worker import sweep
@@ -57,13 +57,22 @@ def test_a_task_may_use_the_memory_that_it_is_told_is_left(run):
     assert 32 * 2**20 < run("use_what_is_left")["result"]["facts"] < 64 * 2**20
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces the limit")
 @pytest.mark.settings(job_memory="64MiB")
 def test_running_out_of_memory_fails_that_job_alone(run):
     error = run("use_too_much")["error"]
     assert error["code"] == "out_of_memory"
     assert "64 MiB" in error["detail"]
     assert run("use_what_is_left")["status"] == "succeeded"
+
+
+@pytest.mark.settings(database_url=None)
+def test_a_product_that_does_not_fit_the_disk_fails_that_job_alone(run, database):
+    database.close()
+    four_mib = "PRAGMA max_page_count = 1024"
+    event.listen(database.engine, "connect", lambda connection, _: connection.execute(four_mib))
+    job = run("succeed", size=2**23)
+    assert (job["error"]["code"], job["attempts"]) == ("disk_full", 1)
+    assert run("succeed", size=2**21)["status"] == "succeeded"
 
 
 def test_a_refusal_keeps_its_pointers(run):

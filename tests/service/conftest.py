@@ -1,5 +1,6 @@
 """Starts the real command. TEST_ASKNEXT names another installation of it to test."""
 
+import json
 import os
 import re
 import signal
@@ -16,13 +17,13 @@ FIRST_COMPILE_SECONDS = 300
 
 
 class Service:
-    def __init__(self, arguments, environment, log):
+    def __init__(self, arguments, environment, log, through=()):
         program = os.environ.get("TEST_ASKNEXT")
         command = [program] if program else [sys.executable, "-m", "asknext"]
         self.log = log
         with log.open("w") as output:
             self.process = subprocess.Popen(
-                [*command, *arguments],
+                [*through, *command, *arguments],
                 cwd=log.parent,
                 env=os.environ | environment,
                 stdout=output,
@@ -39,6 +40,10 @@ class Service:
 
     def client(self, key=KEY):
         return Client(self.said(r"serving at (\S+)")[1], key)
+
+    def events(self):
+        lines = self.log.read_text().splitlines()
+        return [json.loads(line) for line in lines if line.startswith("{")]
 
     def processes(self):
         """All that it started, orphans included."""
@@ -64,11 +69,13 @@ def start(settings, database_url, tmp_path):
     """Every service that a test starts shares one database."""
     services = []
 
-    def start(*arguments, **changes):
+    def start(*arguments, through=(), **changes):
+        """`through` is a command that ends by becoming the one that follows it."""
         usual = {"port": 0, "data_dir": settings.data_dir, "admin_key": KEY, "lease_seconds": 2}
         values = usual | {"database_url": database_url or ""} | changes
         environment = {f"ASKNEXT_{name.upper()}": str(value) for name, value in values.items()}
-        services.append(Service(arguments, environment, tmp_path / f"{len(services)}.log"))
+        log = tmp_path / f"{len(services)}.log"
+        services.append(Service(arguments, environment, log, through))
         return services[-1]
 
     yield start

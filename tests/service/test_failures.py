@@ -1,5 +1,4 @@
 import signal
-import sys
 
 import pytest
 
@@ -32,6 +31,7 @@ def test_stopping_leaves_no_process_and_hands_the_build_back(start, how):
     assert service.process.wait(30) == 0
     assert service.processes() == []
     assert "Traceback" not in service.log.read_text()
+    assert "error" not in [event["level"] for event in service.events()]
     job = start("serve", "--no-worker").client().fetch(f"/v1/builds/{build}")
     assert (job["status"], job["attempts"]) == ("queued", 0)
 
@@ -81,10 +81,19 @@ def test_a_long_build_blocks_no_small_one_and_can_be_cancelled(start):
     assert api.fetch("/v1/models/long/versions")["items"] == []
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces the limit")
 def test_a_job_past_the_memory_limit_fails_alone(start):
     api = start("serve", job_memory="200MiB").client()
     upload = api.post("/v1/datasets", content=glucose_csv(4_500_000)).json()
     error = api.wait(upload["id"], "jobs")["error"]
     assert "ASKNEXT_JOB_MEMORY" in error["detail"]
     assert api.build() == 1
+
+
+def test_a_build_past_the_memory_limit_fails_alone(start):
+    api = start("serve", job_memory="24MiB", job_threads=1).client()
+    beside = api.submit()
+    problem = noisy_tests(2000, classes=100)
+    error = api.wait(api.submit("large", problem=problem))["error"]
+    assert error["code"] == "out_of_memory"
+    assert "24 MiB" in error["detail"]
+    assert (api.wait(beside)["version"], api.build()) == (1, 2)

@@ -2,6 +2,7 @@ import gzip
 import io
 import tracemalloc
 from contextlib import ExitStack
+from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
@@ -15,9 +16,11 @@ from asknext.server.prepare import open_queue
 from asknext.settings import Settings
 from asknext.store import blobs, models
 from asknext.store.backup import back_up, restore
+from asknext.store.case_erasure import KEPT_IN_PAGE
 from asknext.store.database import Database
 from asknext.store.migrate import changing_schema, migrate, upgrade
 from asknext.store.tables import metadata
+from asknext.store.tables.cases import cases
 from tests.client import GLUCOSE, Client, glucose_csv
 
 
@@ -57,9 +60,13 @@ def test_everything_survives_the_way_through_sqlite_and_back(api, database, anot
     dataset = api.upload(glucose_csv())
     api.build(description="\N{SNOWMAN} and\nlines", tags={"a": "b"})
     api.build(problem=GLUCOSE, dataset=dataset, alias="next", method={"folds": 0})
+    case = api.post("/v1/cases", json={"model": "m", "reference": "r"}).headers["location"]
+    api.patch(case, json={"answers": {"rash": "yes"}}).raise_for_status()
     waiting = api.submit()
 
     between = restored(backup_of(database), another(sqlite=True))
+    with between.read() as connection:
+        assert connection.scalar(select(cases.c.state)).startswith(b" " * KEPT_IN_PAGE)
     settings = another()
     assert contents(restored(backup_of(between), settings)) == contents(database)
 
@@ -67,6 +74,7 @@ def test_everything_survives_the_way_through_sqlite_and_back(api, database, anot
     again = Client.in_process(create_app(queue), Runner(queue.database, settings).run)
     request = {"version": "next", "answers": {"glucose": 150}}
     assert again.classify(**request).json() == api.classify(**request).json()
+    assert again.fetch(f"{case}/events") == api.fetch(f"{case}/events")
     assert again.wait(waiting)["version"] == 3
     assert again.build() == 4
 
@@ -174,3 +182,21 @@ def test_the_commands(database, key_id, settings, another, tmp_path):
         assert run(target, "restore", source, **options).exit_code == 0
         assert contents(Database(target)) == contents(database)
     assert run(target, "restore", file).exit_code == 1
+
+
+@pytest.mark.settings(database_url=None)
+def test_what_was_erased_during_a_backup_leaves_the_log_after_it(database, monkeypatch):
+    monkeypatch.setattr("asknext.store.database.EMPTY_LOG_WITHIN_SECONDS", 0.1)
+    log = Path(f"{database.url.database}-wal")
+
+    class Meddling(io.BytesIO):
+        def write(self, data):
+            if not self.tell():
+                with blobs.storing(database, [b"private"]) as (_, blob_id):
+                    pass
+                blobs.erase(database, [blob_id])
+                assert b"private" in log.read_bytes()
+            return super().write(data)
+
+    back_up(database, Meddling())
+    assert b"private" not in log.read_bytes()

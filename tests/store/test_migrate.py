@@ -1,11 +1,13 @@
+import os
+import signal
+
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from sqlalchemy import event, inspect
 
-from asknext.errors import Refusal
 from asknext.store.database import Database
-from asknext.store.migrate import migrate
+from asknext.store.migrate import changing_schema, migrate, upgrade
 from asknext.store.tables import metadata
 
 
@@ -32,11 +34,22 @@ def test_an_interrupted_migration_leaves_nothing_and_then_completes(settings):
     assert "jobs" in inspect(database.engine).get_table_names()
 
 
-def test_a_database_from_a_later_program_is_refused(database):
-    with database.write() as connection:
-        connection.exec_driver_sql("UPDATE alembic_version SET version_num = '9999'")
-    with pytest.raises(Refusal, match="Upgrade asknext"):
-        migrate(database)
+def test_an_upgrade_that_is_killed_at_its_last_step_leaves_the_old_schema(settings):
+    database = Database(settings)
+    with changing_schema(database) as connection:
+        upgrade(connection, "0001")
+    before = inspect(database.engine).get_table_names()
+    database.close()
+    if not (child := os.fork()):
+        try:
+            event.listen(database.engine, "commit", lambda _: signal.raise_signal(signal.SIGKILL))
+            migrate(database)
+        finally:
+            os._exit(1)
+    assert os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]) == -signal.SIGKILL
+    assert inspect(database.engine).get_table_names() == before
+    migrate(database)
+    assert set(inspect(database.engine).get_table_names()) > set(metadata.tables)
 
 
 @pytest.mark.settings(database_url=None)

@@ -21,9 +21,11 @@ from sqlalchemy import (
 from asknext.errors import Refusal
 from asknext.store import backup_file
 from asknext.store.backup_file import Batch
+from asknext.store.case_erasure import padded
 from asknext.store.database import Database
 from asknext.store.migrate import changing_schema, require_known, schema_of, starting_alone, upgrade
 from asknext.store.tables.blobs import chunks
+from asknext.store.tables.cases import cases
 
 ALEMBIC_TABLE = "alembic_version"
 BATCH_ROWS = 1000
@@ -132,6 +134,10 @@ def _insert(connection: Connection, tables: dict[str, Table], batch: Batch) -> i
     if table is None or set(batch.columns) != set(table.c.keys()):
         raise backup_file.damaged()
     rows = [dict(zip(batch.columns, row, strict=True)) for row in batch.rows]
+    if table.name == cases.name:
+        # Erasing a case for good relies on padding that depends on the database.
+        for row in rows:
+            row |= padded(connection, row["state"].lstrip(b" "), row["history"].rstrip(b" "))
     connection.execute(insert(table), rows)
     return len(rows)
 
