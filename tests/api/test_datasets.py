@@ -153,3 +153,11 @@ def test_deleting_fails_the_jobs_that_need_it(api, database):
 def test_no_job_is_accepted_for_a_dataset_deleted_since_its_check(queue, key_id):
     with pytest.raises(NotFound):
         queue.submit(jobs.NewJob("build", key_id, {}, "m", "deleted"), [])
+
+
+def test_a_repeated_parameter_adds_to_a_list_and_is_otherwise_refused(api):
+    data = b"level,class\n1,a\nlost,b\nspilt,a\nnil,b\n"
+    uploaded = api.post("/v1/datasets?missing=lost&missing=spilt,nil", content=data).json()
+    assert uploaded["columns"][0]["missing"] == 3
+    problem = refused(api.get("/v1/datasets?limit=1&limit=2"), 422, "invalid_request")
+    assert problem["errors"][0]["pointer"] == "/limit"

@@ -54,8 +54,6 @@ EXAMPLE = {
 def list_audit_entries(call: Call) -> Response:
     """List changes, newest first"""
     query = call.query(QUERY)
-    if "model" in query:
-        call.permit(query["model"])
     with call.database.read() as connection:
         visible = access.its_audit_entries(connection, call.key)
         return reply(PAGE, audit.listing(connection, visible, **query))

@@ -3,20 +3,22 @@
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from marshmallow import Schema
+from marshmallow import Schema, fields
 from sqlalchemy import Connection
+from webargs.fields import DelimitedList
 from werkzeug import Request
 from werkzeug.exceptions import Forbidden, Unauthorized
 
 from asknext.api.cache import Cache
-from asknext.formats.schema import load
+from asknext.errors import Fault
+from asknext.formats.schema import load, refusal
 from asknext.formats.wording import quoted
 from asknext.jobs.queue import Queue
 from asknext.store import access
 from asknext.store.database import Database
 from asknext.store.keys import Key, Role
 
-JOB_PARAMETERS = frozenset(["job", "build", "evaluation", "comparison"])
+JOB_PARAMETERS = frozenset(["job", "build", "evaluation"])
 
 
 class Services(NamedTuple):
@@ -33,8 +35,14 @@ class Call(NamedTuple):
     key: Key
     operation: str
 
-    def query(self, schema: Schema) -> dict[str, Any]:
-        return load(schema, self.request.args.to_dict())
+    def query(self, schema: Schema, **overriding: str) -> dict[str, Any]:
+        """A `model` among the parameters is checked against the key."""
+        lists = self.request.args.lists()
+        given = {name: _gathered(schema, name, values) for name, values in lists}
+        query = load(schema, given | overriding)
+        if "model" in query:
+            self.permit(query["model"])
+        return query
 
     def permit(self, model: str) -> None:
         """For a model named in a body or a stored row. One in the path is checked already."""
@@ -64,6 +72,18 @@ class Call(NamedTuple):
     def require(self, role: Role, doing: str) -> None:
         """For a part of a request that needs more than its operation's role."""
         require(self.key, role, doing)
+
+
+def _gathered(schema: Schema, name: str, values: list[str]) -> str | list[str]:
+    """Generated clients send a list by repeating its name."""
+    field = schema.fields.get(name)
+    if isinstance(field, DelimitedList):
+        return field.delimiter.join(values)
+    if isinstance(field, fields.List):
+        return values
+    if len(set(values)) > 1:
+        raise refusal([Fault((name,), "Is given more than once. Keep one.")])
+    return values[0]
 
 
 def permit(key: Key, model: str) -> None:

@@ -14,7 +14,7 @@ from asknext.api.jobs import JOB, JOB_CONTENT
 from asknext.api.resource import WITH_LOCATION, Resource, content, reply
 from asknext.api.shapes import PAGE_QUERY, CursorQuerySchema, Moment, VersionNameSchema, page_of
 from asknext.errors import Fault, Refusal
-from asknext.formats.schema import Json, Name, about, load
+from asknext.formats.schema import Json, Name, about
 from asknext.formats.tables import (
     MAX_BYTES,
     ColumnSchema,
@@ -93,7 +93,7 @@ def upload_dataset(call: Call) -> Response:
     unpacks to more than 6,000,000 cells or 80 MB.
     """
     rest, charset = _file(call.request)
-    options = load(OPTIONS, call.request.args.to_dict() | ({"charset": charset} if charset else {}))
+    options = call.query(OPTIONS, charset=charset) if charset else call.query(OPTIONS)
     head = b""
     for piece in rest:
         head += piece

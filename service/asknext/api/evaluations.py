@@ -20,7 +20,7 @@ from asknext.formats.evaluations import (
 )
 from asknext.formats.schema import Json
 from asknext.jobs.evaluation import EVALUATION, submit_evaluation
-from asknext.store import blobs, jobs, row_results, versions
+from asknext.store import access, blobs, jobs, row_results, versions
 
 resource = Resource("evaluations", "What a version costs on a dataset's rows, or against another.")
 
@@ -79,7 +79,9 @@ def list_evaluations(call: Call) -> Response:
     """List evaluations, newest first"""
     query = call.query(QUERY)
     with call.database.read() as connection:
-        return reply(PAGE, jobs.listing(connection, call.key, kind=EVALUATION, **query))
+        found = jobs.listing(connection, call.key, kind=EVALUATION, **query)
+    items = [job for job in found.items if not access.is_against_another(call.key, job["options"])]
+    return reply(PAGE, found._replace(items=items))
 
 
 @resource.operation(
@@ -102,8 +104,9 @@ def get_evaluation_rows(call: Call, evaluation: str) -> Response:
     """Download the decision, the features asked and the bill of each row"""
     with call.database.read() as connection:
         job = jobs.get(connection, evaluation, EVALUATION)
-        blob_id = row_results.blob_of(connection, job)
     call.permit_dataset(job["dataset_id"])
+    with call.database.read() as connection:
+        blob_id = row_results.blob_of(connection, job)
     file = blobs.Reader(call.database, blob_id)
     response = Response(file.pieces(), mimetype="text/csv")
     # With the length, a client can tell when a download was cut short.

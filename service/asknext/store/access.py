@@ -1,4 +1,4 @@
-"""Which stored things a key that is held to models may see, as conditions for queries.
+"""Which stored things a key that is held to models may see, mostly as conditions for queries.
 
 An upload has no model, so it belongs to the models of the key that sent it. A key sees it only if
 it holds all of them.
@@ -69,13 +69,16 @@ def shares_dataset(connection: Connection, key: Key, dataset_id: str) -> bool:
 
 
 def hides_job(connection: Connection, key: Key, job_id: str) -> bool:
-    """False if there is no such job. An evaluation against another model shows that one too."""
+    """False if there is no such job."""
     query = select(jobs.c.options, its_jobs(connection, key).label("visible"))
     job = connection.execute(query.where(jobs.c.id == job_id)).first()
-    if job is None:
-        return False
-    against = job.options.get("against")
-    return not job.visible or (against is not None and not key.may_use(against["model"]))
+    return job is not None and (not job.visible or is_against_another(key, job.options))
+
+
+def is_against_another(key: Key, options: dict[str, Any]) -> bool:
+    """An evaluation shows the model that it is `against` too."""
+    against = options.get("against")
+    return against is not None and not key.may_use(against["model"])
 
 
 def _its_own(connection: Connection, key: Key, table: Table) -> Condition:
