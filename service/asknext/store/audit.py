@@ -2,11 +2,12 @@
 
 from datetime import datetime
 
-from sqlalchemy import ColumnElement, Connection, insert, select
+from sqlalchemy import ColumnElement, Connection, func, insert, select
 
 from asknext.store.paging import Page, Record, Window, page
 from asknext.store.tables.keys import audit, keys
 
+SERVICE = "service"  # stands for the key in a change that nobody requested
 ADDING = insert(audit)
 
 
@@ -31,7 +32,7 @@ def listing(
     **equal_to: str,
 ) -> Page:
     key_name = select(keys.c.name).where(keys.c.id == audit.c.key_id).scalar_subquery()
-    query = select(audit, key_name.label("key_name")).where(visible)
+    query = select(audit, func.coalesce(key_name, SERVICE).label("key_name")).where(visible)
     query = query.where(*(audit.c[name] == value for name, value in equal_to.items()))
     if since is not None:
         query = query.where(audit.c.created_at >= since.timestamp())
