@@ -6,9 +6,10 @@ from marshmallow import Schema, fields, validate
 from asknext.api.bodies import json_reply, read_json
 from asknext.api.call import Call
 from asknext.api.jobs import JobSchema
-from asknext.api.models import ONE_VERSION, number_or_alias
+from asknext.api.models import ONE_VERSION
 from asknext.api.resource import WITH_LOCATION, Resource, content, reply
 from asknext.api.shapes import Verbatim
+from asknext.api.versions import number_of
 from asknext.formats.cases.performance import VersionPerformanceSchema, make_performance
 from asknext.formats.cases.table import no_cases
 from asknext.formats.classify import ClassifyRequestSchema
@@ -60,7 +61,7 @@ def get_performance(call: Call, model: str, version: str) -> Response:
 
     Counts the decided cases whose actual class was recorded.
     """
-    number = call.cache.number(model, number_or_alias(version))
+    number = number_of(call, model, version)
     problem = call.cache.model(model, number).policy.problem
     with call.database.read() as connection:
         report = versions.get(connection, model, number)["report"]

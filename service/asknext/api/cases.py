@@ -126,7 +126,7 @@ def step_case(call: Call, case_id: str) -> Json:
             raise Conflict("case_changed", detail)
         return cases.Change(model, conversation, events)
 
-    case, change = cases.revise(call.database, case_id, call.key.id, "case.update", update)
+    case, change = cases.revise(call.database, case_id, call.key.id, update)
     shown = _shown(case, change.conversation)
     if request.get("explain"):
         shown |= change.conversation.classify(change.model, explain=True)
@@ -163,7 +163,7 @@ def record_actual_class(call: Call, case: str) -> Response:
         model, conversation = _resume(call, found)
         return cases.Change(model, conversation, conversation.set_actual(model, name))
 
-    stored, change = cases.revise(call.database, case, call.key.id, "case.actual", record)
+    stored, change = cases.revise(call.database, case, call.key.id, record)
     return json_reply(_shown(stored, change.conversation))
 
 
@@ -184,8 +184,7 @@ def delete_case(call: Call, case: str) -> Response:
 
 
 def _permitted(call: Call, case_id: str) -> Record:
-    with call.database.read() as connection:
-        case = cases.get(connection, case_id)
+    case = cases.get(call.database, case_id)
     call.permit(case["model"])
     return case
 

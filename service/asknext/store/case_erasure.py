@@ -6,7 +6,7 @@ is padded to a size at which SQLite keeps only blanks in the table's page, and t
 pages. The sizes are from section 1.6 of https://www.sqlite.org/fileformat2.html, for 4 KiB pages.
 """
 
-from sqlalchemy import Connection, delete, select
+from sqlalchemy import Connection, Engine, delete, select
 
 from asknext.store import audit, idempotency
 from asknext.store.database import Database, Now
@@ -20,9 +20,9 @@ BATCHES = 8
 SECONDS_A_DAY = 86_400
 
 
-def padded(connection: Connection, state: bytes, history: bytes) -> dict[str, bytes]:
+def padded(bind: Connection | Engine, state: bytes, history: bytes) -> dict[str, bytes]:
     """The two columns, with spaces that JSON ignores."""
-    if connection.dialect.name == "sqlite":
+    if bind.dialect.name == "sqlite":
         state = b" " * KEPT_IN_PAGE + state
         history += b" " * (-(len(state) + len(history)) % OVERFLOW_PAGE)
     return {"state": state, "history": history}

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 import orjson
-from sqlalchemy import Connection, bindparam, insert, select, update
+from sqlalchemy import Connection, Engine, bindparam, insert, select, update
 
 from asknext.formats.cases.conversation import Conversation
 from asknext.formats.versions import Model
@@ -12,6 +12,7 @@ from asknext.store import audit, case_holds
 from asknext.store.case_erasure import padded
 from asknext.store.case_lists import reference_hash
 from asknext.store.database import Database, Now
+from asknext.store.direct import Direct, directly
 from asknext.store.paging import Page, Record, Window
 from asknext.store.refusals import Conflict, NotFound
 from asknext.store.tables.cases import cases
@@ -20,6 +21,7 @@ MAX_EVENTS = 10_000
 
 _ADD = insert(cases)
 _GET = select(cases, Now().label("now")).where(cases.c.id == bindparam("id"))
+_NAMES = _GET.selected_columns.keys()
 _REPLACE = update(cases).where(
     cases.c.id == bindparam("its_id"), cases.c.revision == bindparam("its_revision")
 )
@@ -44,37 +46,41 @@ def add(
     return case
 
 
-def get(connection: Connection, case_id: str) -> Record:
-    row = connection.execute(_GET, {"id": case_id}).first()
-    if row is None:
-        raise NotFound(
-            "case_not_found", "There is no case with this id. It may have been erased since."
-        )
-    return row._asdict()
+def get(database: Database, case_id: str) -> Record:
+    with directly(database) as direct:
+        return _read(direct, case_id)
 
 
 def revise(
-    database: Database, case_id: str, key_id: str, action: str, make: Callable[[Record], Change]
+    database: Database, case_id: str, key_id: str, make: Callable[[Record], Change]
 ) -> tuple[Record, Change]:
     """Stores what `make` makes of the case. If another change gets in first, it is called again.
 
     No lock is held meanwhile, since planning a step can take a while.
     """
     while True:
-        with database.read() as connection:
-            case = get(connection, case_id)
-        change = make(case)
-        if not change.events:
-            return case, change
-        with database.write() as connection:
-            columns = _columns(connection, case, change, key_id)
+        with directly(database) as direct:
+            case = _read(direct, case_id)
+            change = make(case)
+            if not change.events:
+                return case, change
+            columns = _columns(database.engine, case, change, key_id)
             # Setting a column rewrites its indexes, even to the value that it has.
             changed = {name: value for name, value in columns.items() if value != case[name]}
-            if changed.get("status") == case_holds.OPEN:
-                case_holds.hold(connection, case["model"], case["version"])
-            as_read = {"its_id": case_id, "its_revision": case["revision"]}
-            if connection.execute(_REPLACE, changed | as_read).rowcount:
-                audit.record(connection, key_id, action, case["model"], {"case": case_id})
+            values = changed | {"its_id": case_id, "its_revision": case["revision"]}
+            judges = change.events[0]["type"] == "actual"
+            # The usual step is one statement. Its history stands in for an audit entry.
+            if not judges and changed.get("status") != case_holds.OPEN:
+                if direct.commit(_REPLACE, values):
+                    return case | changed, change
+                continue
+        with database.write() as connection:
+            case_holds.hold(connection, case["model"], case["version"])
+            if connection.execute(_REPLACE, values).rowcount:
+                if judges:
+                    audit.record(
+                        connection, key_id, "case.actual", case["model"], {"case": case_id}
+                    )
                 return case | changed, change
 
 
@@ -88,7 +94,14 @@ def events(case: Record, window: Window) -> Page:
     return Page(items, end if end < case["revision"] else None)
 
 
-def _columns(connection: Connection, case: Record, change: Change, key_id: str) -> Record:
+def _read(direct: Direct, case_id: str) -> Record:
+    row = direct.first(_GET, {"id": case_id})
+    if row is None:
+        raise NotFound("case_not_found", "There is no case with this id, or it has been erased.")
+    return dict(zip(_NAMES, row, strict=True))
+
+
+def _columns(bind: Connection | Engine, case: Record, change: Change, key_id: str) -> Record:
     """Those that a change may alter."""
     model, conversation, new_events = change
     revision = case["revision"] + len(new_events)
@@ -108,5 +121,5 @@ def _columns(connection: Connection, case: Record, change: Change, key_id: str) 
         "spent": conversation.ledger.spent,
         "decision": None if step["decision"] is None else decisions.index(step["decision"]),
         "actual": None if actual is None else decisions.index(actual),
-        **padded(connection, conversation.pack(), history),
+        **padded(bind, conversation.pack(), history),
     }

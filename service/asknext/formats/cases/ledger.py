@@ -18,11 +18,11 @@ class Ledger:
     quoted: dict[str, float] = field(default_factory=dict)  # asked for, and not yet answered
     prices: dict[str, float] = field(default_factory=dict)  # paid
     outcome_costs: dict[str, float] = field(default_factory=dict)  # paid
+    owed: float = 0.0  # the sum of both
 
     @property
     def spent(self) -> float:
-        owed = self._owed()
-        return owed if self.budget is None else min(owed, self.budget)
+        return self.owed if self.budget is None else min(self.owed, self.budget)
 
     def terms(self, answers: Json) -> Json:
         """The `costs` and `budget` of the next classify request."""
@@ -47,20 +47,18 @@ class Ledger:
         """
         if name not in self.quoted and name not in self.prices:
             return {"cost": 0.0, "volunteered": True}
-        owed, spent = self._owed(), self.spent
+        owed, spent = self.owed, self.spent
         if name in self.quoted:
             price = self.quoted.pop(name)
             self.prices[name] = price if fresh else min(price, self._price(model, answers, name))
         described = model.document["features"][model.feature_at[name]]
         if "outcome_costs" in described:
             self.outcome_costs[name] = described["outcome_costs"].get(value, 0.0)
+        self.owed = _tidy(math.fsum([*self.prices.values(), *self.outcome_costs.values()]))
         billed = {"cost": _tidy(self.spent - spent), "volunteered": False}
-        if self._owed() > max(owed, self.spent):
-            billed["over_budget"] = _tidy(self._owed() - self.spent)
+        if self.owed > max(owed, self.spent):
+            billed["over_budget"] = _tidy(self.owed - self.spent)
         return billed
-
-    def _owed(self) -> float:
-        return _tidy(math.fsum([*self.prices.values(), *self.outcome_costs.values()]))
 
     def _price(self, model: Model, answers: Json, name: str) -> float:
         place = model.feature_at
