@@ -5,14 +5,14 @@ import numpy as np
 from asknext.core.definition import Definition
 from asknext.core.problem import Problem
 from asknext.core.rows import Rows
-from asknext.formats.rules.findings import AlikeSchema, indistinguishable, on_table
+from asknext.formats.rules.findings import AlikeSchema, departures, indistinguishable, on_table
 from asknext.formats.rules.table import RuleTable
 from asknext.formats.schema import Json
 from asknext.formats.wording import quoted
 from asknext.kernels.jit import Ints
 from asknext.methods.build import Outcome
 
-__all__ = ["AlikeSchema", "findings", "on_features", "on_policy", "on_population"]
+__all__ = ["AlikeSchema", "on_features", "on_policy", "on_population", "with_findings"]
 
 _FEWEST_ROWS, _MOST_CELLS = 30, 500_000
 
@@ -45,11 +45,13 @@ def on_population(document: Json, problem: Problem, population: Definition | Row
     return on_features(problem, population) if isinstance(population, Rows) else []
 
 
-def findings(document: Json) -> Json:
-    """The fields of a report that only some problems have."""
-    if document.get("table") != "diagnostic":
-        return {}
-    return {"indistinguishable": indistinguishable(RuleTable.of(document))}
+def with_findings(document: Json, report: Json) -> Json:
+    """The report with what only a table's has."""
+    if document.get("table") == "diagnostic":
+        return report | {"indistinguishable": indistinguishable(RuleTable.of(document))}
+    if document.get("table") == "decision":
+        return report | {"notes": report["notes"] + departures(report["recall"])}
+    return report
 
 
 def on_features(problem: Problem, rows: Rows) -> list[str]:

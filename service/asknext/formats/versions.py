@@ -103,7 +103,7 @@ def make_version(
     outcome = build(core, population, floors, chosen, options, effort, on_progress)
     payload = _pack(outcome.trial, population)
     report = make_report(outcome, notes, time.monotonic() - started)
-    return Built(report | remarks.findings(problem), payload)
+    return Built(remarks.with_findings(problem, report), payload)
 
 
 def _pack(trial: Trial, population: Definition | Rows) -> bytes:

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -14,16 +15,20 @@ from asknext.core.rows import Rows
 from asknext.core.tree import Tree
 from asknext.methods.method import Fit, Method
 from asknext.methods.options import Options
+from asknext.methods.whole_rows import or_whole_rows
 
+_SEEKING_THE_OPTIMUM = ("auto", "exact")
 _MOST_CASES, _MOST_CELLS, _FEWEST_CASES = 50_000, 2_000_000, 1_000
 
 
 def taking_tables(method: Method[Any]) -> Method[Any]:
     """A method for datasets learns from a table's cases, and is then billed on the table itself."""
-    if "definition" in method.inputs:
-        return method
 
-    def from_table(problem: Problem, table: Definition, options: Options, effort: Effort) -> Fit:
+    def cheapest(problem: Problem, table: Definition, options: Options, effort: Effort) -> Fit:
+        search = partial(method.fit, problem, table, options)
+        return or_whole_rows(search, problem, table, effort, options.rng("whole rows"))
+
+    def from_cases(problem: Problem, table: Definition, options: Options, effort: Effort) -> Fit:
         assert isinstance(table, Tabulated)
         cases, complete = cases_of(table, options.rng("cases"))
         fit = method.fit(problem, cases, options, effort)
@@ -36,7 +41,9 @@ def taking_tables(method: Method[Any]) -> Method[Any]:
         tree = _on_own_cuts(fit.tree, table)
         return replace(fit, tree=tree, cost=None, lower_bound=None, proven=False, notes=notes)
 
-    return replace(method, from_definition=from_table)
+    if method.name in _SEEKING_THE_OPTIMUM:
+        return replace(method, from_definition=cheapest)
+    return method if method.from_definition else replace(method, from_definition=from_cases)
 
 
 def cases_of(table: Tabulated, rng: np.random.Generator) -> tuple[Rows, bool]:

@@ -7,7 +7,7 @@ from marshmallow import Schema, fields
 from asknext.formats.rules.overlap import TooIntricate
 from asknext.formats.rules.table import RuleTable
 from asknext.formats.schema import Flag, Json, Text, Whole, about
-from asknext.formats.wording import quoted
+from asknext.formats.wording import listed, quoted
 
 MOST_PAIRS = 1_000
 _PAIRS_IN_NOTES, _RUNS_IN_NOTES = 10, 20
@@ -59,9 +59,18 @@ def on_table(table: RuleTable) -> list[str]:
     pairs = indistinguishable(table)
     notes = [_rows_read(table), *map(_alike, pairs[:_PAIRS_IN_NOTES])]
     if len(pairs) > _PAIRS_IN_NOTES:
-        listed = f"the first {MOST_PAIRS:,}" if len(pairs) == MOST_PAIRS else f"all {len(pairs)}"
-        notes.append(f"`indistinguishable` lists {listed} such pairs.")
+        count = f"the first {MOST_PAIRS:,}" if len(pairs) == MOST_PAIRS else f"all {len(pairs)}"
+        notes.append(f"`indistinguishable` lists {count} such pairs.")
     return notes
+
+
+def departures(recall: dict[str, float | None]) -> list[str]:
+    missed = [name for name, share in recall.items() if share is not None and share < 1 - 1e-12]
+    note = (
+        f"The policy does not always apply the rules for {listed(missed)}. The default method "
+        "departs from a rule where the tests cost more than the loss: raise `loss` to prevent it."
+    )
+    return [note] if missed else []
 
 
 def _rows_read(table: RuleTable) -> str:

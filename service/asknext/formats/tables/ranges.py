@@ -2,6 +2,7 @@
 
 import math
 import re
+import sys
 from typing import NamedTuple
 
 from asknext.formats.tables.table import number_label
@@ -35,7 +36,7 @@ _BETWEEN = re.compile(rf"between {_NUMBER} and {_NUMBER}")
 _BRACKETS = re.compile(rf"([(\[]) ?{_NUMBER} ?[,;] ?{_NUMBER} ?([)\]])")
 _CHAIN = re.compile(rf"{_NUMBER} ?<(=?) ?x ?<(=?) ?{_NUMBER}")
 _TIGHT_COMMA = re.compile(r"(?<=\d),(?=\d)")
-_LONGEST, _LARGEST = 2_000, 1e300
+_LONGEST = 2_000
 _FORMS = "Write a number, or a range such as <5, 5-10 or > 3 and <= 7."
 
 
@@ -143,7 +144,7 @@ def _range(text: str) -> Range:
 
 def _condition(text: str) -> Range:
     found = _COMPARISON.fullmatch(text.strip())
-    if not found or abs(number := float(found[2]) + 0.0) > _LARGEST:
+    if not found or abs(number := float(found[2]) + 0.0) >= sys.float_info.max:
         raise NotNumbers(f"is not a number or a range. {_FORMS}")
     return {
         "<": Range(-math.inf, _before(number)),
