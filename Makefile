@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c requirements.lock
 
-.PHONY: run test lint openapi lock bench
+.PHONY: run test lint openapi lock bench chaos
 
 run: $(VENV)/.has-asknext
 	@exec $(BIN)/asknext serve --example $(ARGS)
@@ -27,6 +27,10 @@ lock: $(VENV)/.has-dev
 
 bench: $(VENV)/.has-bench
 	$(BIN)/python -m benchmarks $(ARGS)
+
+chaos: $(VENV)/.has-dev
+	$(BIN)/python -m chaos sqlite $(ARGS)
+	$(BIN)/python -m chaos postgresql $(ARGS)
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and \

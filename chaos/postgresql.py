@@ -1,6 +1,7 @@
 """A throwaway PostgreSQL server on loopback.
 
-`python -m chaos.postgresql COMMAND...` runs a command with TEST_POSTGRESQL_URL naming one.
+`python -m chaos.postgresql URL COMMAND...` runs a command with TEST_POSTGRESQL_URL set: to that
+URL if a server answers there, and otherwise to a throwaway one's.
 """
 
 import os
@@ -12,7 +13,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -101,7 +102,12 @@ def own_postgresql(*options: str, through: Sequence[str] = ()) -> Iterator[Postg
             server.crash()
 
 
+def _run_with_a_server(url: str, *command: str) -> int:
+    with ExitStack() as stack:
+        if not answers(url):
+            url = stack.enter_context(own_postgresql("-c", "fsync=off")).url
+        return subprocess.run(command, env=os.environ | {"TEST_POSTGRESQL_URL": url}).returncode
+
+
 if __name__ == "__main__":
-    with own_postgresql("-c", "fsync=off") as running:
-        environment = os.environ | {"TEST_POSTGRESQL_URL": running.url}
-        sys.exit(subprocess.run(sys.argv[1:], env=environment).returncode)
+    sys.exit(_run_with_a_server(*sys.argv[1:]))
