@@ -109,7 +109,8 @@ def restore(file: IO[bytes], **options: Any) -> None:
 
     with _configured(options) as settings, closing(Database(settings)) as database:
         rows = backup.restore(database, file)
-    click.echo(f"Restored {rows:,} rows. The keys are those that were in force at the backup.")
+    click.echo(f"Restored {rows:,} rows.")
+    click.echo("The keys of that time work again. For a new admin key, set ASKNEXT_ADMIN_KEY.")
 
 
 @contextmanager

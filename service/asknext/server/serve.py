@@ -38,7 +38,7 @@ def serve(queue: Queue, listener: socket.socket, *, worker: bool, example: bool)
         work(queue, on_ready)
 
     def run_web(on_ready: Callable[[], None]) -> None:
-        Gunicorn(app, settings, listener, on_ready).run()
+        Gunicorn(app, settings, listener, on_ready, app.extensions["tally"].take_own_row).run()
 
     with Supervisor() as supervisor:
         if worker:

@@ -71,7 +71,12 @@ class _Log(Logger):  # type: ignore[misc]
 
 class Gunicorn(BaseApplication):  # type: ignore[misc]
     def __init__(
-        self, app: Flask, settings: Settings, listener: socket.socket, on_ready: Callable[[], None]
+        self,
+        app: Flask,
+        settings: Settings,
+        listener: socket.socket,
+        on_ready: Callable[[], None],
+        after_fork: Callable[[], None] = lambda: None,
     ) -> None:
         self._app = app
         self._options: dict[str, Any] = {
@@ -85,7 +90,7 @@ class Gunicorn(BaseApplication):  # type: ignore[misc]
             "keepalive": 75,
             "loglevel": "warning",
             "logger_class": _Log,
-            "post_fork": lambda _arbiter, _worker: app.extensions["tally"].take_own_row(),
+            "post_fork": lambda _arbiter, _worker: after_fork(),
             "control_socket_disable": True,
             "post_request": _discard_refused_body,
             "when_ready": lambda _: on_ready(),
