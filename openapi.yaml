@@ -3112,6 +3112,100 @@ paths:
               $ref: '#/components/schemas/SignIn'
             example:
               code: kq3X...
+  /v1/models/{model}/versions/{version}/export:
+    get:
+      responses:
+        default:
+          $ref: '#/components/responses/OtherError'
+        '200':
+          description: OK
+          content:
+            application/octet-stream:
+              schema:
+                type: string
+                format: binary
+        '401':
+          $ref: '#/components/responses/Error401'
+        '403':
+          $ref: '#/components/responses/Error403'
+        '404':
+          $ref: '#/components/responses/Error404'
+        '410':
+          $ref: '#/components/responses/Error410'
+      summary: Export a version as one zip file
+      description: A dataset's version holds data derived from its training rows. Guard the file like
+        the dataset.
+      tags:
+      - transfers
+      operationId: export_version_file
+      x-role: admin
+    parameters:
+    - in: path
+      name: model
+      required: true
+      schema:
+        type: string
+    - in: path
+      name: version
+      required: true
+      schema:
+        type: string
+  /v1/models/{model}/imports:
+    post:
+      responses:
+        default:
+          $ref: '#/components/responses/OtherError'
+        '201':
+          description: Created
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Version'
+          headers:
+            Location:
+              description: Where to GET it.
+              schema:
+                type: string
+        '400':
+          $ref: '#/components/responses/Error400'
+        '401':
+          $ref: '#/components/responses/Error401'
+        '403':
+          $ref: '#/components/responses/Error403'
+        '413':
+          $ref: '#/components/responses/Error413'
+        '422':
+          $ref: '#/components/responses/Error422'
+      summary: Import an exported version
+      description: 'Send the file as the body. It is checked in full, and becomes the model''s next version.
+        Creates
+
+        the model if it is new.'
+      tags:
+      - transfers
+      operationId: import_version_file
+      requestBody:
+        required: true
+        content:
+          application/octet-stream:
+            schema:
+              type: string
+              format: binary
+      parameters:
+      - in: query
+        name: alias
+        description: Moved to the new version.
+        schema:
+          type: string
+          pattern: ^[a-z][a-z0-9_-]{0,62}$(?!\n)
+        required: false
+      x-role: admin
+    parameters:
+    - in: path
+      name: model
+      required: true
+      schema:
+        type: string
   /v1/versions:
     get:
       responses:
@@ -3443,6 +3537,59 @@ paths:
       - versions
       operationId: delete_version
       x-role: admin
+  /v1/models/{model}/versions/{version}/diff:
+    get:
+      responses:
+        default:
+          $ref: '#/components/responses/OtherError'
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Difference'
+        '401':
+          $ref: '#/components/responses/Error401'
+        '403':
+          $ref: '#/components/responses/Error403'
+        '404':
+          $ref: '#/components/responses/Error404'
+        '410':
+          $ref: '#/components/responses/Error410'
+        '422':
+          $ref: '#/components/responses/Error422'
+      summary: Tell how a version differs from another
+      description: In problem, method, data and report, and in what their trees ask and decide.
+      tags:
+      - versions
+      operationId: diff_versions
+      parameters:
+      - in: query
+        name: against
+        description: 'The earlier version: a number or an alias.'
+        schema:
+          type: string
+          example: '1'
+        required: true
+      - in: query
+        name: against_model
+        description: Its model, if that is another.
+        schema:
+          type: string
+          pattern: ^[a-z][a-z0-9_-]{0,62}$(?!\n)
+        required: false
+      x-role: build
+    parameters:
+    - in: path
+      name: model
+      required: true
+      schema:
+        type: string
+    - in: path
+      name: version
+      required: true
+      schema:
+        type: string
 tags:
 - name: aliases
   description: Names that point at a version. Classify uses `live` by default.
@@ -3478,6 +3625,8 @@ tags:
   description: The registry. A model has numbered versions, and aliases for them.
 - name: sign-in
   description: For the link that `serve` prints.
+- name: transfers
+  description: Carry a version to another installation, as one file.
 - name: versions
   description: Numbered from 1. A version's problem and policy never change.
 openapi: 3.1.0
@@ -7126,7 +7275,7 @@ components:
       properties:
         problem_sha256:
           type: string
-          description: Of the stored problem, with sorted keys.
+          description: The same for equal problems.
         data_sha256:
           type:
           - string
@@ -7167,6 +7316,60 @@ components:
       - program
       - rebuilt_from
       - seed
+      additionalProperties: false
+    Version:
+      type: object
+      properties:
+        model:
+          type: string
+        version:
+          type: integer
+        description:
+          type: string
+        tags:
+          type: object
+          additionalProperties:
+            type: string
+        method:
+          $ref: '#/components/schemas/Method'
+        dataset:
+          type:
+          - string
+          - 'null'
+        report:
+          description: Left out for a key with the role `classify`.
+          $ref: '#/components/schemas/Report'
+        build:
+          type:
+          - string
+          - 'null'
+          description: Null if imported.
+        key:
+          type: string
+          description: The builder's key id.
+        lineage:
+          $ref: '#/components/schemas/Lineage'
+        format:
+          type: integer
+          description: The number of its storage format.
+        created_at:
+          type: string
+          format: date-time
+        problem:
+          $ref: '#/components/schemas/Problem'
+      required:
+      - build
+      - created_at
+      - dataset
+      - description
+      - format
+      - key
+      - lineage
+      - method
+      - model
+      - problem
+      - tags
+      - version
       additionalProperties: false
     VersionSummary:
       type: object
@@ -7235,59 +7438,160 @@ components:
       - items
       - next
       additionalProperties: false
-    Version:
+    Change:
       type: object
       properties:
-        model:
-          type: string
-        version:
-          type: integer
-        description:
-          type: string
-        tags:
-          type: object
-          additionalProperties:
+        path:
+          type: array
+          description: By name.
+          example:
+          - features
+          - crp
+          - cost
+          items:
             type: string
-        method:
-          $ref: '#/components/schemas/Method'
-        dataset:
-          type:
-          - string
-          - 'null'
-        report:
-          description: Left out for a key with the role `classify`.
-          $ref: '#/components/schemas/Report'
-        build:
-          type:
-          - string
-          - 'null'
-          description: Null if imported.
-        key:
-          type: string
-          description: The builder's key id.
-        lineage:
-          $ref: '#/components/schemas/Lineage'
-        format:
-          type: integer
-          description: The number of its storage format.
-        created_at:
-          type: string
-          format: date-time
-        problem:
-          $ref: '#/components/schemas/Problem'
+        before:
+          description: Null if it was absent.
+        after:
+          description: Null if it is absent.
+        change:
+          type: number
+          description: 'Of a number: `after` less `before`.'
       required:
-      - build
-      - created_at
-      - dataset
-      - description
-      - format
-      - key
-      - lineage
+      - after
+      - before
+      - path
+      additionalProperties: false
+    AnswerCondition:
+      type: object
+      properties:
+        feature:
+          type: string
+        outcomes:
+          type: array
+          description: Of a categorical feature.
+          example:
+          - 'yes'
+          items:
+            type: string
+        above:
+          type:
+          - number
+          - 'null'
+          description: 'Of a number. Null: no lower end.'
+        at_most:
+          type:
+          - number
+          - 'null'
+          description: 'Of a number. Null: no upper end.'
+      required:
+      - feature
+      additionalProperties: false
+    PolicyStep:
+      type: object
+      properties:
+        ask:
+          type: string
+          description: A feature.
+        decide:
+          type: string
+          description: A decision.
+      additionalProperties: false
+    Parting:
+      type: object
+      properties:
+        when:
+          type: array
+          items:
+            $ref: '#/components/schemas/AnswerCondition'
+        before:
+          $ref: '#/components/schemas/PolicyStep'
+        after:
+          $ref: '#/components/schemas/PolicyStep'
+      required:
+      - after
+      - before
+      - when
+      additionalProperties: false
+    PolicyDifference:
+      type: object
+      properties:
+        same_questions:
+          type:
+          - boolean
+          - 'null'
+          description: Null if a tree hands over, or the trees are too large, and no difference was found.
+        same_decisions:
+          type:
+          - boolean
+          - 'null'
+          description: Null if a tree hands over, or the trees are too large, and no difference was found.
+        decided_differently:
+          type:
+          - number
+          - 'null'
+          description: The share of cases, simulated from the definition of `after`. Null if that has
+            a dataset, or if either tree leaves a case undecided.
+        questions:
+          type: array
+          description: Where the next step first differs. At most 100.
+          items:
+            $ref: '#/components/schemas/Parting'
+        decisions:
+          type: array
+          description: Cases that end differently. At most 100.
+          items:
+            $ref: '#/components/schemas/Parting'
+      required:
+      - decided_differently
+      - decisions
+      - questions
+      - same_decisions
+      - same_questions
+      additionalProperties: false
+    Difference:
+      type: object
+      properties:
+        before:
+          description: '`against`.'
+          $ref: '#/components/schemas/SourceVersion'
+        after:
+          description: The path's version.
+          $ref: '#/components/schemas/SourceVersion'
+        problem:
+          type: array
+          description: Classes, features, prices, losses and likelihoods.
+          items:
+            $ref: '#/components/schemas/Change'
+        method:
+          type: array
+          description: Its name and options.
+          items:
+            $ref: '#/components/schemas/Change'
+        data:
+          type: array
+          description: The dataset's id and hash.
+          items:
+            $ref: '#/components/schemas/Change'
+        report:
+          type: array
+          description: Every figure but the build's time.
+          items:
+            $ref: '#/components/schemas/Change'
+        truncated:
+          type: boolean
+          description: A list was cut at 1,000 changes.
+        policy:
+          $ref: '#/components/schemas/PolicyDifference'
+      required:
+      - after
+      - before
+      - data
       - method
-      - model
+      - policy
       - problem
-      - tags
-      - version
+      - report
+      - truncated
       additionalProperties: false
   responses:
     Error400:

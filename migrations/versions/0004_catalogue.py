@@ -1,6 +1,7 @@
 """Descriptions, tags and lineage that can be searched, fuller alias history, and comparisons."""
 
 import hashlib
+import json
 
 import orjson
 import sqlalchemy as sa
@@ -93,7 +94,9 @@ def catalogue_versions():
 
 
 def entry_of(version):
-    problem = orjson.dumps(orjson.loads(version.problem), option=orjson.OPT_SORT_KEYS)
+    problem = orjson.dumps(
+        json.loads(version.problem, parse_int=float), option=orjson.OPT_SORT_KEYS
+    )
     hashes = {"problem_sha256": hashlib.sha256(problem).hexdigest(), "data_sha256": version.sha256}
     facts = hashes | {"dataset": version.dataset_id, "method": orjson.loads(version.method)["name"]}
     tags = orjson.loads(version.tags)

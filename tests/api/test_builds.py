@@ -1,8 +1,10 @@
 import json
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 from tests.client import GLUCOSE, RASH, glucose_csv, noisy_tests, refused
+from tests.keys import bearing, new_key
 
 
 def test_a_definition_becomes_a_version_that_classifies(api):
@@ -93,3 +95,33 @@ def test_builds_are_listed_newest_first_and_filtered(api):
 
 def test_the_methods_are_listed(api):
     assert {"auto", "exact"} <= {method["name"] for method in api.fetch("/v1/methods")["items"]}
+
+
+@pytest.mark.settings(max_queued=1)
+def test_each_key_has_a_queue_of_its_own(api):
+    api.submit()
+    other = bearing(new_key(api, "build"))
+    sent = [api.post("/v1/models/m/builds", json={"problem": RASH}, headers=other) for _ in "12"]
+    assert [response.status_code for response in sent] == [202, 429]
+
+
+@pytest.mark.settings(max_queued=3)
+def test_simultaneous_builds_cannot_pass_the_limit(api):
+    with ThreadPoolExecutor(8) as pool:
+        sent = pool.map(lambda _: api.post("/v1/models/m/builds", json={"problem": RASH}), range(8))
+    assert sorted(response.status_code for response in sent) == [202] * 3 + [429] * 5
+
+
+@pytest.mark.settings(max_queued=1)
+def test_a_build_that_is_sent_again_is_made_once(api):
+    def send(text="first", **more):
+        body = {"problem": RASH} | more
+        return api.post("/v1/models/m/builds", json=body, headers={"Idempotency-Key": text})
+
+    with ThreadPoolExecutor(6) as pool:
+        [build] = set(pool.map(lambda _: send().raise_for_status().json()["id"], range(6)))
+    api.wait(build)
+    assert (send().json()["id"], send().json()["version"]) == (build, 1)
+    refused(send(description="other"), 422, "idempotency_key_reused")
+    assert send("second").json()["id"] != build
+    assert len(api.fetch("/v1/builds")["items"]) == 2

@@ -107,3 +107,16 @@ def test_classify_runs_no_sql_within_its_lease(api, queue, database, monkeypatch
 def test_a_version_larger_than_the_cache_is_served(api):
     api.build(), api.build()
     assert [served(api, version=number) for number in (1, 2, 1)] == [1, 2, 1]
+
+
+def test_an_open_case_holds_its_version_and_stays_on_it(api):
+    api.build(), api.build()
+    case = "/v1/cases/" + api.post("/v1/cases", json={"model": "m"}).json()["id"]
+    promote(api, 2)
+    path = "/v1/models/m/versions/1"
+    assert "open cases" in refused(api.delete(path), 409, "version_in_use")["detail"]
+    assert api.patch(case, json={"answers": {"rash": "yes"}}).json()["version"] == 1
+    assert api.delete(path).status_code == 204
+    uses = [api.get(path + "/export"), api.post(path + "/rebuild"), api.patch(path, json={})]
+    for response in [*uses, api.get("/v1/models/m/versions/2/diff?against=1")]:
+        refused(response, 410, "version_deleted")

@@ -105,6 +105,12 @@ def exchanges(api, paths):
             yield exchange(api, f"/v1/models/{model}/classify", request | {"version": number})
 
 
+def export_each(api, folder):
+    for model, number in versions_of(api):
+        file = api.get(f"/v1/models/{model}/versions/{number}/export").raise_for_status().content
+        (folder / f"{model}-{number}.zip").write_bytes(file)
+
+
 def make(folder, data_dir):
     settings = Settings(data_dir=data_dir, database_url=None, admin_key=KEY)
     queue = open_queue(settings)
@@ -113,6 +119,7 @@ def make(folder, data_dir):
     replies = list(exchanges(api, fill(api)))
     folder.mkdir()
     (folder / "replies.json.xz").write_bytes(lzma.compress(json.dumps(replies).encode()))
+    export_each(api, folder)
     with closing(sqlite3.connect(queue.database.url.database)) as connection:
         connection.execute("VACUUM INTO ?", [str(data_dir / "copy")])
     (folder / "asknext.db.xz").write_bytes(lzma.compress((data_dir / "copy").read_bytes()))

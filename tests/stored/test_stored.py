@@ -1,5 +1,6 @@
 """What earlier programs stored still opens, whole, and gives the replies that it gave."""
 
+import hashlib
 import json
 import lzma
 
@@ -8,11 +9,18 @@ from alembic import command
 from alembic.config import Config
 from sqlalchemy import MetaData, NullPool, create_engine, func, insert, select
 
+from asknext.formats.lineage import problem_sha256
 from asknext.store.database import Database
 from asknext.store.migrate import SCRIPTS
-from tests.stored.make import HERE, exchange
+from tests.stored.make import HERE, exchange, pumps_csv
 
 pytestmark = pytest.mark.parametrize("folder", sorted(HERE.glob("format-*")), ids=lambda p: p.name)
+
+
+@pytest.fixture
+def database_url(new_database):
+    with new_database() as empty:
+        yield empty
 
 
 @pytest.fixture
@@ -72,3 +80,36 @@ def test_a_stored_database_takes_new_work(api, folder):
     assert api.fetch("/v1/models/chest")["aliases"] == {"live": 1, "next": 3}
     dataset = api.fetch("/v1/models/pumps/versions/1")["dataset"]
     assert api.evaluate(dataset, model="pumps")["status"] == "succeeded"
+
+
+def test_a_stored_export_gives_the_replies_that_its_version_gave(api, folder):
+    copies = {}
+    for file in folder.glob("*.zip"):
+        response = api.post(f"/v1/models/{file.stem}/imports", content=file.read_bytes())
+        copies[file.stem] = response.raise_for_status().json()
+    classified = set()
+    for then in recorded(folder):
+        if then["path"].endswith("/classify"):
+            name = f"{then['path'].split('/')[3]}-{then['request']['version']}"
+            now = exchange(api, f"/v1/models/{name}/classify", then["request"] | {"version": 1})
+            assert_holds(now["reply"], then["reply"] | {"model": name, "version": 1}, (name,))
+            classified.add(name)
+    assert classified == copies.keys()
+    for name, copy in copies.items():
+        original = api.fetch("/v1/models/{}/versions/{}".format(*name.split("-")))
+        assert (copy["problem"], copy["report"]) == (original["problem"], original["report"])
+
+
+def test_stored_versions_can_be_searched_and_their_aliases_rolled_back(api, folder):
+    def found(**query):
+        return [(v["model"], v["version"]) for v in api.fetch("/v1/versions", **query)["items"]]
+
+    assert found(q="PREMIÈRE") == found(tag="team=triage") == found(tag="team") == [("chest", 1)]
+    pumps = api.fetch("/v1/models/pumps/versions/1")
+    assert found(dataset=pumps["dataset"], method="auto") == [("pumps", 1)]
+    assert found(data_sha256=hashlib.sha256(pumps_csv()).hexdigest()) == [("pumps", 1)]
+    assert found(problem_sha256=problem_sha256(pumps["problem"])) == [("pumps", 1)]
+    assert [model["name"] for model in api.fetch("/v1/models", q="gauss")["items"]] == ["gaussians"]
+    moves = api.fetch("/v1/models/chest/aliases/live/history")["items"]
+    assert [(move["previous"], move["version"]) for move in moves] == [(3, 1), (1, 3), (None, 1)]
+    assert api.post("/v1/models/chest/aliases/live/rollback").json()["version"] == 3

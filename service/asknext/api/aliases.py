@@ -63,6 +63,11 @@ def get_alias(call: Call, model: str, alias: str) -> Response:
 
     It is answered from memory, with the version that classify would use.
     """
+    return json_reply(look_up_alias(call, model, alias))
+
+
+def look_up_alias(call: Call, model: str, alias: str) -> Json:
+    call.permit(model)
     return _pointing(model, alias, call.cache.number(model, alias))
 
 
@@ -84,7 +89,7 @@ def set_alias(call: Call, model: str, alias: str) -> Response:
     with call.database.write() as connection:
         _check_condition(connection, model, alias, request)
         versions.set_alias(connection, model, alias, request["version"], call.key.id)
-    return _pointing(model, alias, request["version"])
+    return json_reply(_pointing(model, alias, request["version"]))
 
 
 @resource.operation(
@@ -104,7 +109,7 @@ def roll_back_alias(call: Call, model: str, alias: str) -> Response:
     with call.database.write() as connection:
         _check_condition(connection, model, alias, request)
         number = versions.roll_back_alias(connection, model, alias, call.key.id)
-    return _pointing(model, alias, number)
+    return json_reply(_pointing(model, alias, number))
 
 
 @resource.operation("DELETE", ONE_ALIAS, {204: {}}, role="admin", errors=(404, 409), query=IN_QUERY)
@@ -140,5 +145,5 @@ def _check_condition(connection: Connection, model: str, alias: str, request: Js
         aliases.expect(connection, model, alias, request["if_version"])
 
 
-def _pointing(model: str, alias: str, number: int) -> Response:
-    return json_reply({"model": model, "alias": alias, "version": number})
+def _pointing(model: str, alias: str, number: int) -> Json:
+    return {"model": model, "alias": alias, "version": number}

@@ -99,8 +99,8 @@ def create_comparison(call: Call, model: str) -> Response:
     body = read_json(call.request, MAX_BUILD_BYTES)
 
     def create(ticket: Ticket | None) -> Record:
-        request, methods = check_comparison(body, partial(checked_build, call))
-        return submit_comparison(call.queue, model, request, methods, call.key.id, ticket)
+        request, entrants = check_comparison(body, partial(checked_build, call))
+        return submit_comparison(call.queue, model, request, entrants, call.key.id, ticket)
 
     comparison = once(call, body, create, partial(_permitted, call))
     location = url_for(".get_comparison", comparison=comparison["id"])

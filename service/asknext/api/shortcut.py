@@ -1,4 +1,4 @@
-"""Answers the two frequent requests ahead of Flask, whose dispatch costs as much as a step."""
+"""Answers the most frequent requests ahead of Flask, whose dispatch costs as much as a step."""
 
 import re
 from collections.abc import Callable, Iterable
@@ -8,6 +8,7 @@ from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 from flask import Flask
 from werkzeug import Request
 
+from asknext.api.aliases import look_up_alias
 from asknext.api.bodies import JSON, json_bytes
 from asknext.api.call import Call, authenticate
 from asknext.api.cases import step_case
@@ -20,7 +21,7 @@ class Shortcut(NamedTuple):
 
     path: re.Pattern[str]
     endpoint: str
-    answer: Callable[[Call, str], Json]
+    answer: Callable[..., Json]  # takes a Call, then the path's groups
 
 
 BY_METHOD = {
@@ -28,6 +29,11 @@ BY_METHOD = {
         re.compile("/v1/models/([a-z0-9_-]+)/classify"), "classify.classify_case", step_classify
     ),
     "PATCH": Shortcut(re.compile("/v1/cases/([a-f0-9]+)"), "cases.update_case", step_case),
+    "GET": Shortcut(
+        re.compile("/v1/models/([a-z0-9_-]+)/aliases/([a-z0-9_-]+)"),
+        "aliases.get_alias",
+        look_up_alias,
+    ),
 }
 
 
@@ -45,7 +51,8 @@ def with_shortcuts(app: Flask) -> WSGIApplication:
             request = Request(environ, populate_request=False)
             key = authenticate(cache, request)
             environ["asknext.key"] = key.id
-            body = json_bytes(answer(Call(database, queue, cache, request, key, endpoint), path[1]))
+            call = Call(database, queue, cache, request, key, endpoint)
+            body = json_bytes(answer(call, *path.groups()))
         except Exception as error:
             with app.request_context(environ):
                 return app.make_response(app.handle_user_exception(error))(environ, start_response)

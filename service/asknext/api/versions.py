@@ -5,17 +5,18 @@ from typing import Any
 from flask import Response
 from marshmallow import Schema, fields, pre_dump
 
-from asknext.api.bodies import read_json
+from asknext.api.bodies import json_reply, read_json
 from asknext.api.call import Call
 from asknext.api.models import LABELS_BODY, LABELS_EDIT, ONE_VERSION, number_or_alias
 from asknext.api.resource import Resource, content, reply
 from asknext.api.searches import AllVersionsQuerySchema, VersionQuerySchema, read_search
 from asknext.api.shapes import Moment, Verbatim, page_of
 from asknext.errors import Refusal
+from asknext.formats.differences import DifferenceSchema, difference
 from asknext.formats.lineage import LineageSchema, lineage_of
 from asknext.formats.methods import MethodSchema
 from asknext.formats.problem import ProblemSchema
-from asknext.formats.schema import about, load
+from asknext.formats.schema import Slug, Text, about, load
 from asknext.formats.versions import ReportSchema
 from asknext.store import catalogue, models, versions
 from asknext.store.paging import Record
@@ -47,6 +48,12 @@ class VersionSchema(VersionSummarySchema):
     problem = Verbatim(ProblemSchema, required=True)
 
 
+class DifferenceQuerySchema(Schema):
+    against = Text(required=True, metadata=about("The earlier version: a number or an alias.", "1"))
+    against_model = Slug(metadata=about("Its model, if that is another."))
+
+
+DIFFERENCE_QUERY = DifferenceQuerySchema()
 VersionPageSchema = page_of(VersionSummarySchema)
 VERSION, VERSION_PAGE = VersionSchema(), VersionPageSchema()
 QUERY, QUERY_OF_ALL = VersionQuerySchema(), AllVersionsQuerySchema()
@@ -91,6 +98,29 @@ def edit_version(call: Call, model: str, version: str) -> Response:
     with call.database.write() as connection:
         versions.relabel(connection, model, number, edit, call.key.id)
         return reply(VERSION, versions.describe(connection, model, number))
+
+
+@resource.operation(
+    "GET",
+    ONE_VERSION + "/diff",
+    {200: content(DifferenceSchema)},
+    role="build",
+    errors=(404, 410),
+    query=DIFFERENCE_QUERY,
+)
+def diff_versions(call: Call, model: str, version: str) -> Response:
+    """Tell how a version differs from another
+
+    In problem, method, data and report, and in what their trees ask and decide.
+    """
+    query = call.query(DIFFERENCE_QUERY)
+    other = query.get("against_model", model)
+    call.permit(other)
+    old = other, number_of(call, other, query["against"])
+    new = model, number_of(call, model, version)
+    with call.database.read() as connection:
+        before, after = (versions.get_with_origin(connection, *named) for named in (old, new))
+    return json_reply(difference(before, after, call.cache.model(*old), call.cache.model(*new)))
 
 
 @resource.operation("DELETE", ONE_VERSION, {204: {}}, role="admin", errors=(404, 409, 410, 422))

@@ -1,13 +1,14 @@
 """A request to build one problem with several methods, and the figures that are compared."""
 
 from itertools import chain
-from typing import Any
+from typing import Any, NamedTuple
 
 from marshmallow import Schema, fields
 
 from asknext.errors import Fault, Refusal
 from asknext.formats.builds import BuildRequestSchema
-from asknext.formats.methods import DEFAULT_METHOD, MethodSchema, method_faults
+from asknext.formats.builds import _source as source_of
+from asknext.formats.methods import DEFAULT_METHOD, MethodSchema, method_faults, misfit_faults
 from asknext.formats.rebuilds import CheckBuild
 from asknext.formats.schema import Items, Json, Number, about, load, refusal
 from asknext.methods import METHODS
@@ -38,8 +39,13 @@ _OWN = ComparedMethodsSchema()
 _KNOWN = ComparisonRequestSchema().fields
 
 
-def check_comparison(document: Any, check_build: CheckBuild) -> tuple[Json, list[Json]]:
-    """A checked build request, and the methods to put in its place one after another."""
+class Entrant(NamedTuple):
+    method: Json
+    misfit: Refusal | None  # why a method that was asked for cannot take this problem
+
+
+def check_comparison(document: Any, check_build: CheckBuild) -> tuple[Json, list[Entrant]]:
+    """A checked build request, and the methods to put in it one after another."""
     if not isinstance(document, dict):
         raise refusal([Fault((), "Must be an object.")])
     shared = {key: document[key] for key in document if key in _KNOWN and key not in _OWN.fields}
@@ -53,20 +59,23 @@ def check_comparison(document: Any, check_build: CheckBuild) -> tuple[Json, list
         request = check_build(shared)
     except Refusal as refused:
         raise refusal(chain(faults, refused.faults)) if refused.faults else refused from None
-    source = "dataset" if request["dataset"] and "table" not in request["problem"] else "definition"
-    if faults := faults or _unsuited(own.get("methods", []), source):
+    if faults:
         raise refusal(faults)
-    suited = [{"name": name} for name in METHODS if not _unsuited([{"name": name}], source)]
     limit = {"time_limit": own["time_limit"]} if "time_limit" in own else {}
-    return request, [MethodSchema().load(limit | given) for given in own.get("methods", suited)]
+    given = own.get("methods") or [{"name": name} for name in METHODS]
+    methods = [MethodSchema().load(limit | method) for method in given]
+    entrants = [Entrant(m, _misfit(m, place, request)) for place, m in enumerate(methods)]
+    suited = [entrant for entrant in entrants if entrant.misfit is None]
+    if not suited:
+        raise refusal(fault for _, misfit in entrants if misfit for fault in misfit.faults)
+    return request, entrants if "methods" in own else suited
 
 
-def _unsuited(methods: list[Json], source: str) -> list[Fault]:
-    return [
-        Fault(("methods", place, *fault.path), fault.detail)
-        for place, method in enumerate(methods)
-        for fault in method_faults(method, source)
-    ]
+def _misfit(method: Json, place: int, request: Json) -> Refusal | None:
+    source = source_of(request | {"method": method}, request["dataset"] is not None)
+    faults = list(method_faults(method, source)) or list(misfit_faults(method, request["problem"]))
+    pointed = [Fault(("methods", place, *fault.path), fault.detail) for fault in faults]
+    return refusal(pointed) if pointed else None
 
 
 def figures(report: Json) -> Json:

@@ -1,6 +1,7 @@
 """Where a version came from."""
 
 import hashlib
+import json
 from importlib.metadata import version
 
 import orjson
@@ -12,7 +13,9 @@ PROGRAM = version("asknext")
 
 
 def problem_sha256(problem: Json) -> str:
-    return hashlib.sha256(orjson.dumps(problem, option=orjson.OPT_SORT_KEYS)).hexdigest()
+    """The same whatever the order of keys, and whether a number is written 1 or 1.0."""
+    plain = json.loads(orjson.dumps(problem), parse_int=float)
+    return hashlib.sha256(orjson.dumps(plain, option=orjson.OPT_SORT_KEYS)).hexdigest()
 
 
 def lineage_of(stored: Json) -> Json:
@@ -35,7 +38,7 @@ class ImportSourceSchema(SourceVersionSchema):
 
 
 class LineageSchema(Schema):
-    problem_sha256 = Text(required=True, metadata=about("Of the stored problem, with sorted keys."))
+    problem_sha256 = Text(required=True, metadata=about("The same for equal problems."))
     data_sha256 = _text("Of the dataset's file as it was uploaded.")
     method = Text(required=True)
     seed = Whole(required=True)

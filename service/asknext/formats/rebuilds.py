@@ -44,6 +44,11 @@ class RebuildRequestSchema(BuildRequestSchema):
 _SCHEMA = RebuildRequestSchema()
 
 
+def is_learnt(problem: Json) -> bool:
+    """Whether it needs a dataset. A table has a `target` too, but brings its rows with it."""
+    return "target" in problem and "table" not in problem
+
+
 def inferred_parts(request: Json) -> Json | None:
     """What a sound request left to its dataset to tell. Other data will tell it afresh."""
     if request.get("dataset") is None:
@@ -59,7 +64,7 @@ def check_rebuild(document: Any, version: Json, check_build: CheckBuild) -> Json
     problem = changes.get("problem") or version["problem"]
     if faults := list(_name_faults(problem, changes)):
         raise refusal(faults)
-    learns = "target" in problem and "rows" not in problem  # a table brings its rows with it
+    learns = is_learnt(problem)
     dataset = changes.get("dataset", version["dataset_id"] if learns else None)
     if learns and dataset is None:
         detail = "The version's dataset is not here. Upload the data, and give its id."

@@ -140,6 +140,10 @@ def fail(connection: Connection, attempt: Attempt, error: Record) -> None:
     _end(connection, _is_current(attempt), FAILED, error=error)
 
 
+def fail_unstarted(connection: Connection, job_id: str, error: Record) -> None:
+    _end(connection, (jobs.c.id == job_id) & (jobs.c.status == QUEUED), FAILED, error=error)
+
+
 def fail_readers(connection: Connection, dataset_id: str, error: Record) -> list[str]:
     """Ends the unfinished jobs that need a dataset, and returns their ids."""
     return _end(connection, (jobs.c.dataset_id == dataset_id) & UNFINISHED, FAILED, error=error)

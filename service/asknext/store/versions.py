@@ -83,12 +83,16 @@ def describe(connection: Connection, model: str, number: int) -> Record:
     return version
 
 
-def get_with_origin(connection: Connection, model: str, number: int) -> Record:
-    """With its description and tags too."""
-    entry = catalogue.find(connection, model, number)
-    if entry is None:
+def entry(connection: Connection, model: str, number: int) -> Record:
+    """Its description, tags and origin."""
+    found = catalogue.find(connection, model, number)
+    if found is None:
         raise _gone(model, number)
-    return get(connection, model, number) | entry
+    return found
+
+
+def get_with_origin(connection: Connection, model: str, number: int) -> Record:
+    return get(connection, model, number) | entry(connection, model, number)
 
 
 def get_with_payload(connection: Connection, model: str, number: int) -> tuple[Record, bytes]:

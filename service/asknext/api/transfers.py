@@ -1,0 +1,84 @@
+"""Export a version as one file, and import such a file."""
+
+from flask import Response, url_for
+from marshmallow import Schema
+
+from asknext.api.bodies import body_pieces
+from asknext.api.call import Call
+from asknext.api.datasets import FILE
+from asknext.api.models import ONE_VERSION
+from asknext.api.resource import WITH_LOCATION, Resource, content, reply
+from asknext.api.shapes import check_name
+from asknext.api.versions import VERSION, VersionSchema, number_of
+from asknext.formats.bundles import MAX_FILE_BYTES
+from asknext.formats.schema import Slug, about
+from asknext.formats.transfer import export_version, import_version
+from asknext.store import audit, blobs, models, versions
+from asknext.store.catalogue import Origin
+from asknext.store.tables.base import new_id
+
+resource = Resource("transfers", "Carry a version to another installation, as one file.")
+
+
+class ImportQuerySchema(Schema):
+    alias = Slug(metadata=about("Moved to the new version."))
+
+
+QUERY = ImportQuerySchema()
+BINARY = "application/octet-stream"
+THE_FILE = {"content": {BINARY: {"schema": FILE}}}
+
+
+@resource.operation(
+    "GET", ONE_VERSION + "/export", {200: THE_FILE}, role="admin", errors=(404, 410)
+)
+def export_version_file(call: Call, model: str, version: str) -> Response:
+    """Export a version as one zip file
+
+    A dataset's version holds data derived from its training rows. Guard the file like the dataset.
+    """
+    number = number_of(call, model, version)
+    with call.database.read() as connection:
+        stored, payload = versions.get_with_payload(connection, model, number)
+        stored |= versions.entry(connection, model, number)
+    response = Response(export_version(stored, payload), content_type=BINARY)
+    with call.database.write() as connection:
+        audit.record(connection, call.key.id, "version.export", model, {"version": number})
+    response.headers.set("Content-Disposition", "attachment", filename=f"{model}-{number}.zip")
+    response.cache_control.no_store = True
+    return response
+
+
+@resource.operation(
+    "POST",
+    "/models/<model>/imports",
+    {201: content(VersionSchema) | WITH_LOCATION},
+    role="admin",
+    body=THE_FILE,
+    query=QUERY,
+)
+def import_version_file(call: Call, model: str) -> Response:
+    """Import an exported version
+
+    Send the file as the body. It is checked in full, and becomes the model's next version. Creates
+    the model if it is new.
+    """
+    check_name("model", model)
+    alias = call.query(QUERY).get("alias")
+    imported = import_version(b"".join(body_pieces(call.request, MAX_FILE_BYTES)))
+    with blobs.storing(call.database, [imported.payload]) as (connection, blob_id):
+        models.create_if_new(connection, model)
+        version = versions.NewVersion(
+            model=model,
+            key_id=call.key.id,
+            build_id=new_id(),
+            dataset_id=None,
+            blob_id=blob_id,
+            origin=Origin(**imported.origin),
+            **imported.version,
+        )
+        number = versions.add(connection, version)
+        if alias:
+            versions.set_alias(connection, model, alias, number, call.key.id)
+        stored = versions.describe(connection, model, number)
+    return reply(VERSION, stored, 201, url_for("versions.get_version", model=model, version=number))

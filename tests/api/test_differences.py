@@ -1,0 +1,99 @@
+import random
+from copy import deepcopy
+
+import pytest
+
+from asknext.formats.differences import policies
+from tests.client import RASH, refused
+from tests.problems import example
+from tests.stored.make import PUMPS, pumps_csv
+
+LOSS = {"actual": "sick", "decided": "well", "loss": 150}
+
+
+def diff(api, version=2, against=1):
+    return api.fetch(f"/v1/models/m/versions/{version}/diff", against=against)
+
+
+def test_a_dearer_test_shows_in_problem_report_and_policy(api):
+    api.build()
+    dear = deepcopy(RASH) | {"loss": {"default": 100, "entries": [LOSS]}}
+    dear["features"][0]["cost"] = 90
+    api.build(problem=dear, method={"name": "auto", "seed": 3})
+    found = diff(api, against="live")
+    assert (found["before"]["version"], found["after"]["version"]) == (1, 2)
+    assert found["problem"] == [
+        {"path": ["loss", "entries"], "before": None, "after": [LOSS]},
+        {"path": ["features", "rash", "cost"], "before": 1, "after": 90, "change": 89},
+    ]
+    assert ([change["path"] for change in found["method"]], found["data"]) == ([["seed"]], [])
+    [total] = [change for change in found["report"] if change["path"] == ["expected", "total"]]
+    assert total["change"] == pytest.approx(50 - 16)
+    assert found["policy"] == {
+        "same_questions": False,
+        "same_decisions": False,
+        "decided_differently": pytest.approx(0.55, abs=0.01),
+        "questions": [{"when": [], "before": {"ask": "rash"}, "after": {"decide": "sick"}}],
+        "decisions": [
+            {
+                "when": [{"feature": "rash", "outcomes": ["no"]}],
+                "before": {"decide": "well"},
+                "after": {"decide": "sick"},
+            }
+        ],
+    }
+    refused(api.get("/v1/models/m/versions/2/diff?against=3"), 404, "version_not_found")
+    refused(api.get("/v1/models/m/versions/2/diff"), 422, "invalid_request")
+
+
+def test_another_order_changes_the_problem_but_not_the_policy(api, monkeypatch):
+    api.build()
+    turned = deepcopy(RASH) | {"classes": RASH["classes"][::-1]}
+    turned["features"][0]["outcomes"].reverse()
+    api.build(problem=turned)
+    found = diff(api)
+    assert [change["path"] for change in found["problem"]] == [
+        ["classes"],
+        ["features", "rash", "outcomes"],
+    ]
+    same = {"same_questions": True, "same_decisions": True, "decided_differently": 0}
+    assert found["policy"] == same | {"questions": [], "decisions": []}
+    monkeypatch.setattr(policies, "_MOST_WORK", 1)
+    assert diff(api)["policy"]["same_decisions"] is None
+    assert diff(api, 1, 1)["policy"]["same_decisions"] is True
+
+
+def meets(case, condition):
+    value = case[condition["feature"]]
+    if "outcomes" in condition:
+        return value in condition["outcomes"]
+    above, at_most = condition["above"], condition["at_most"]
+    return (above is None or value > above) and (at_most is None or value <= at_most)
+
+
+@pytest.mark.parametrize("source", ["definition", "dataset"])
+def test_the_listed_cases_are_just_those_that_classify_decides_differently(
+    api, source, monkeypatch
+):
+    monkeypatch.setattr(policies, "MAX_PLACES", 10_000)
+    if source == "dataset":
+        request = {"problem": PUMPS, "dataset": api.upload(pumps_csv()), "method": {"folds": 0}}
+    else:
+        request = {"problem": example("chest-pain")}
+    for scale in (1, 6):
+        problem = deepcopy(request["problem"])
+        for feature in problem["features"]:
+            feature["cost"] *= scale
+        api.build(**request | {"problem": problem})
+    listed, rng, differing = diff(api)["policy"]["decisions"], random.Random(0), 0
+    features = api.fetch("/v1/models/m/versions/1")["problem"]["features"]
+    for _ in range(100):
+        case = {f["name"]: rng.choice(f.get("outcomes") or [1, 2, 3, 45, 50, 70]) for f in features}
+        ends = [
+            {"decide": api.classify(version=n, answers=case, follow="tree").json()["decision"]}
+            for n in (1, 2)
+        ]
+        met = [[p["before"], p["after"]] for p in listed if all(meets(case, c) for c in p["when"])]
+        assert met == ([] if ends[0] == ends[1] else [ends])
+        differing += len(met)
+    assert 0 < differing < 100
