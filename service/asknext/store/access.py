@@ -7,7 +7,17 @@ it holds all of them.
 from typing import Any
 
 import orjson
-from sqlalchemy import ColumnElement, Connection, Table, Text, exists, select, true, type_coerce
+from sqlalchemy import (
+    ColumnElement,
+    Connection,
+    Table,
+    Text,
+    case,
+    exists,
+    select,
+    true,
+    type_coerce,
+)
 
 from asknext.store.keys import Key
 from asknext.store.tables.jobs import jobs
@@ -85,8 +95,9 @@ def _its_own(connection: Connection, key: Key, table: Table) -> Condition:
     """A row belongs to its model or, if it has none, to its key's models."""
     if key.models is None:
         return true()
-    modelless = table.c.model.is_(None) & its_keys(connection, key, table.c.key_id)
-    return its_models(key, table.c.model) | modelless
+    # With OR in its place, SQLite would gather and sort all of a model's rows for each page.
+    by_key = table.c.model.is_(None), its_keys(connection, key, table.c.key_id)
+    return case(by_key, else_=its_models(key, table.c.model))
 
 
 def _any(connection: Connection, *conditions: Condition) -> bool:
