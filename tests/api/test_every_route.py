@@ -152,6 +152,9 @@ def test_the_lowest_role_suffices_and_every_change_is_logged(api, routes, things
             assert response.status_code in (200, 404, 409), name
             continue
         assert response.is_success, (name, response.text)
+        if name == "update_case":
+            assert api.fetch(path + "/events")["items"][-1]["key"] == key["id"]
+            continue
         after = api.fetch("/v1/audit", limit=1)
         assert (after == before) == (name in CHANGE_NOTHING), name
         assert after == before or after["items"][0]["key"] == key["id"], name

@@ -41,7 +41,9 @@ def test_an_example_fits_its_schema(body):
 def test_real_replies_fit_the_document(api):
     def check_reply(template, response):
         operation = SPEC["paths"][template][response.request.method.lower()]
-        content = operation["responses"][str(response.status_code)]["content"]
+        described = operation["responses"][str(response.status_code)]
+        shared = described.get("$ref", "").rpartition("/")[2]
+        content = SPEC["components"]["responses"].get(shared, described)["content"]
         kind = response.headers["content-type"].partition(";")[0]
         check(response.json() if kind.endswith("json") else response.text, content[kind]["schema"])
 
