@@ -1,5 +1,6 @@
 """Versions to export, and cases to put through them."""
 
+import itertools
 import json
 import math
 from dataclasses import replace
@@ -65,9 +66,15 @@ def glucose():
 
 @cache
 def generated(seed):
-    if seed % 2:
-        return build(*random_table(seed), name="exact", max_depth=4, folds=0)
-    return build(random_definition(seed))
+    """From a table or a definition in turn, and with more than one decision."""
+    for attempt in itertools.count(100 * seed):
+        if seed % 2:
+            version = build(*random_table(attempt), name="exact", max_depth=4, folds=0)
+        else:
+            version = build(random_definition(attempt))
+        if len({node.get("decision") for node in as_json(version)["nodes"]} - {None}) > 1:
+            break
+    return version
 
 
 def as_json(version, **part):

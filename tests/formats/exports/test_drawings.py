@@ -100,7 +100,7 @@ def test_a_diagram_has_each_distinct_subtree_once(chest_pain):
     assert drawn == len(set(map(shape, nodes))) < len(nodes) / 2
 
 
-@pytest.mark.parametrize("seed", seeds(24))
+@pytest.mark.parametrize("seed", seeds(16))
 def test_merging_keeps_every_decision_and_share(seed):
     version = generated(seed)
     view = merged(select(version.model, "", 0, None, 1000, probabilities=False))

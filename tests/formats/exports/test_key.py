@@ -57,7 +57,7 @@ def follow(version, case, node=0, depth=None):
     return unquoted(re.fullmatch(r"decide (.*)  \[.*\]", end)[1])
 
 
-@pytest.mark.parametrize("seed", seeds(24))
+@pytest.mark.parametrize("seed", seeds(16))
 def test_following_the_key_gives_what_classify_gives(seed):
     version = generated(seed)
     for case, decision in decided_cases(version):

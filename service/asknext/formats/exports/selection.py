@@ -63,9 +63,7 @@ def select(
             again=place >= 0 and not first_time,
             decision=decision,
             below=int(size) - 1,
-            branches=_branches(tree, shares, node, problem.features[place])
-            if kind == "ask"
-            else [],
+            branches=branches(tree, shares, node, problem.features[place]) if kind == "ask" else [],
             probabilities=row,
         )
     given = _given(tree, shares, paths.parent, problem.features, root)
@@ -99,7 +97,7 @@ def _check_text(model: Model, asked: Ints, with_probabilities: bool) -> None:
         raise too_large(f"has more than {MAX_CHARACTERS:,} characters")
 
 
-def _branches(tree: Tree, shares: Floats, node: int, feature: Feature) -> list[Branch]:
+def branches(tree: Tree, shares: Floats, node: int, feature: Feature) -> list[Branch]:
     first = tree.nodes.first_edge[node]
     edges = slice(first, first + tree.nodes.edge_count[node])
     uppers, children = tree.nodes.upper[edges], tree.nodes.child[edges]
@@ -130,7 +128,7 @@ def _given(
     while (parent := parents[node]) >= 0:
         feature = features[tree.nodes.feature[parent]]
         conditions = (
-            each for each, child, _ in _branches(tree, shares, parent, feature) if child == node
+            each for each, child, _ in branches(tree, shares, parent, feature) if child == node
         )
         steps.append((feature.name, next(conditions, Outcomes(()))))
         node = parent

@@ -7,7 +7,7 @@ from functools import cache
 
 from asknext.formats.exports import phrases
 from asknext.formats.exports.conditions import Condition, Intervals
-from asknext.formats.exports.limits import joined
+from asknext.formats.exports.limits import MAX_CELLS, joined, too_large
 from asknext.formats.exports.view import View
 from asknext.formats.tables.cells import write_name, write_outcomes
 
@@ -20,7 +20,10 @@ def table(view: View) -> str:
 
 def _rows(view: View) -> Iterator[list[str]]:
     split = {node.feature["name"] for node in view.nodes.values() if len(node.branches) > 1}
-    features = [name for name in view.features if name in split or name in view.given]
+    # An upload needs a column for every feature. The empty ones go last.
+    features = sorted(view.features, key=lambda name: name not in split and name not in view.given)
+    if len(features) * sum(not node.branches for node in view.nodes.values()) > MAX_CELLS:
+        raise too_large(f"has more than {MAX_CELLS:,} cells")
     is_cut = any(node.kind in ("cut", "plan") for node in view.nodes.values())
 
     @cache
