@@ -39,6 +39,12 @@ class Columns:
         print(name.ljust(self.first_width), *rest, sep="  ")
 
 
+def markdown(headings: list[str], rows: list[list[str]]) -> None:
+    print(f"\n| {' | '.join(headings)} |\n{'|---' * len(headings)}|")
+    for row in rows:
+        print(f"| {' | '.join(row)} |")
+
+
 class Conditions:
     """A failed condition is printed at once, and fails the run at its end."""
 

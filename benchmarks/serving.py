@@ -56,6 +56,12 @@ class Service:
         seconds = time.perf_counter() - started
         return seconds, self.call("GET", f"/models/{model}/versions/{job['version']}")["report"]
 
+    def build_all(self, requests: dict[str, Json]) -> None:
+        """By model. They are queued together, so that the worker is never idle."""
+        jobs = [self.call("POST", f"/models/{m}/builds", each) for m, each in requests.items()]
+        for job in jobs:
+            self._succeeded(job, "builds")
+
     def _succeeded(self, job: Json, resource: str = "jobs") -> Json:
         started = time.perf_counter()
         while job["status"] in ("queued", "running"):
@@ -68,15 +74,16 @@ class Service:
 
 
 @contextmanager
-def warm_service() -> Iterator[Service]:
-    """It has default settings, and has already built WARM_MODEL."""
+def warm_service(**settings: str) -> Iterator[Service]:
+    """Its other settings are the defaults, and it has already built WARM_MODEL."""
     key = secrets.token_urlsafe()
     inherited = {name: text for name, text in os.environ.items() if not name.startswith("ASKNEXT_")}
+    chosen = {f"ASKNEXT_{name.upper()}": text for name, text in settings.items()}
     with TemporaryDirectory() as folder, Path(folder, "log").open("w") as log:
         options = ["--host", HOST, "--port", "0", "--data-dir", str(Path(folder, "data"))]
         with subprocess.Popen(
             [sys.executable, "-m", "asknext", "serve", *options],
-            env=inherited | {"ASKNEXT_ADMIN_KEY": key},
+            env=inherited | chosen | {"ASKNEXT_ADMIN_KEY": key},
             stdout=log,
             stderr=log,
             start_new_session=True,

@@ -16,7 +16,7 @@ from asknext.core.problem import Feature
 from asknext.formats.differences.sampling import decided_differently
 from asknext.formats.differences.shapes import MAX_PLACES
 from asknext.formats.exports.conditions import Condition, Intervals, Outcomes
-from asknext.formats.exports.selection import _branches as branches
+from asknext.formats.exports.selection import branches
 from asknext.formats.schema import Json
 from asknext.formats.versions import Model
 from asknext.kernels.walk import PLAN
