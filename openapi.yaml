@@ -3315,10 +3315,7 @@ paths:
         name: model
         description: Only this model's.
         schema:
-          type:
-          - string
-          - 'null'
-          default: null
+          type: string
           pattern: ^[a-z][a-z0-9_-]{0,62}$(?!\n)
         required: false
       x-role: build

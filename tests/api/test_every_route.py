@@ -21,7 +21,7 @@ FOR_BUILD = """
     create_build list_builds get_build cancel_build list_methods get_job cancel_job
     create_evaluation list_evaluations get_evaluation get_evaluation_rows cancel_evaluation
     create_comparison list_comparisons get_comparison cancel_comparison rebuild_version
-    list_versions search_versions edit_version edit_model list_alias_history
+    list_versions search_versions edit_version edit_model list_alias_history diff_versions
     get_tree get_performance
 """
 ROLES = ["classify", "build", "admin"]
@@ -73,7 +73,7 @@ def things(api, app, runner):
 
 
 @pytest.fixture
-def samples(things):
+def samples(api, things):
     """What to send, for each operation but a plain GET, in an order in which all succeed."""
     return {
         "classify_case": {},
@@ -88,6 +88,10 @@ def samples(things):
         "rebuild_version": {},
         "create_comparison": {"json": COMPARISON},
         "cancel_comparison": {},
+        "diff_versions": {"params": {"against": 2}},
+        "import_version_file": {
+            "content": api.get(f"/v1/models/{MODEL}/versions/2/export").content
+        },
         "cancel_build": {},
         "cancel_job": {},
         "cancel_evaluation": {},

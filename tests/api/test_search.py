@@ -75,7 +75,8 @@ def test_a_key_sees_only_its_models_and_reports_need_the_build_role(api, add):
     classifier = bearing(new_key(api, "classify"))
     assert "report" not in api.get("/v1/models/a/versions/1", headers=classifier).json()
     api.headers.update(bearing(new_key(api, "build", models=["b"])))
-    assert (found(api), found(api, model="a")) == (["b1"], [])
+    assert found(api) == ["b1"]
+    refused(api.get("/v1/versions?model=a"), 403, "forbidden")
     assert [model["name"] for model in api.fetch("/v1/models")["items"]] == ["b"]
     assert "report" in api.fetch("/v1/models/b/versions/1")
     diff = "/v1/models/b/versions/1/diff?against=1&against_model=a"

@@ -6,7 +6,7 @@ from marshmallow import fields, validate
 
 from asknext.api.call import Call
 from asknext.api.shapes import PageQuerySchema
-from asknext.formats.schema import Items, Name, Slug, Text, about, load
+from asknext.formats.schema import Items, Name, Slug, Text, about
 from asknext.store.search import Search
 
 MAX_QUERY, MAX_TAGS_SOUGHT = 200, 10
@@ -22,6 +22,7 @@ class SearchQuerySchema(PageQuerySchema):
     tag = Items(
         Text(),
         most=MAX_TAGS_SOUGHT,
+        load_default=list,
         metadata=about("`name`, or `name=value`, exactly. Repeat it to ask for several."),
     )
     order = Text(load_default="oldest", validate=validate.OneOf(["oldest", "newest"]))
@@ -36,13 +37,12 @@ class VersionQuerySchema(SearchQuerySchema):
 
 
 class AllVersionsQuerySchema(VersionQuerySchema):
-    model = Slug(load_default=None, metadata=about("Only this model's."))
+    model = Slug(metadata=about("Only this model's."))
 
 
 def read_search(call: Call, schema: SearchQuerySchema) -> dict[str, Any]:
     """The query, with all that narrows or orders the list gathered as `wanted`."""
-    given = call.request.args
-    query = load(schema, {**given.to_dict(), "tag": given.getlist("tag")})
+    query = call.query(schema)
     facts = {name: query.pop(name) for name in FACTS if name in query}
     newest_first = query.pop("order") == "newest"
     wanted = Search(query.pop("window"), newest_first, query.pop("q"), query.pop("tag"), facts)

@@ -64,6 +64,7 @@ ONE, PAGE = {200: content(VersionSchema)}, {200: content(VersionPageSchema)}
 def search_versions(call: Call) -> Response:
     """List or search the versions of all models"""
     query = read_search(call, QUERY_OF_ALL)
+    query.setdefault("model", None)
     with call.database.read() as connection:
         return reply(VERSION_PAGE, catalogue.listing(connection, call.key, **query))
 
