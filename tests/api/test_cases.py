@@ -134,10 +134,8 @@ def test_an_open_case_holds_its_version_and_a_finished_one_outlives_it(api):
     api.build()
     case = Case(api)
     api.build(problem=BLOOD, alias="live")
-    assert (
-        "cases: 1"
-        in refused(api.delete("/v1/models/m/versions/1"), 409, "version_in_use")["detail"]
-    )
+    held = refused(api.delete("/v1/models/m/versions/1"), 409, "version_in_use")
+    assert "open cases: 1" in held["detail"]
     finished = case.finish({"rash": "no"})
     assert (finished["version"], Case(api).now["version"]) == (1, 2)
     assert api.delete("/v1/models/m/versions/1").status_code == 204

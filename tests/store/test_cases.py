@@ -78,6 +78,8 @@ def test_the_sweep_erases_cases_that_have_not_changed_for_too_long(api, queue, r
     sweep(queue, runner)
     kept = [case["id"] for case in api.fetch("/v1/cases")["items"]]
     assert kept == [young.now["id"], touched.now["id"]]
+    [entry] = api.fetch("/v1/audit", action="case.expire")["items"]
+    assert entry["details"] == {"case": old}
     with database.read() as connection:
         assert old not in connection.scalars(select(idempotency.c.created_id)).all()
 

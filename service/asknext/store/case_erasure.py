@@ -6,17 +6,16 @@ is padded to a size at which SQLite keeps only blanks in the table's page, and t
 pages. The sizes are from section 1.6 of https://www.sqlite.org/fileformat2.html, for 4 KiB pages.
 """
 
-from sqlalchemy import Connection, Engine, delete, select
+from sqlalchemy import ColumnElement, Connection, Engine, delete, select
 
 from asknext.store import audit, idempotency
 from asknext.store.database import Database, Now
 from asknext.store.tables.cases import cases
-from asknext.store.tables.keys import idempotency as tickets
 
 KEPT_IN_PAGE = 489  # bytes, if the other columns together take no more than this
 OVERFLOW_PAGE = 4092
-ERASED_TOGETHER = 250
-BATCHES = 8
+ERASED_TOGETHER = 100
+BATCHES = 20
 SECONDS_A_DAY = 86_400
 
 
@@ -30,10 +29,7 @@ def padded(bind: Connection | Engine, state: bytes, history: bytes) -> dict[str,
 
 def erase(database: Database, case_id: str, key_id: str) -> None:
     with database.write() as connection:
-        deletion = delete(cases).where(cases.c.id == case_id).returning(cases.c.model)
-        if model := connection.scalar(deletion):
-            idempotency.forget(connection, case_id)
-            audit.record(connection, key_id, "case.delete", model, {"case": case_id})
+        _remove(connection, cases.c.id == case_id, key_id, "case.delete")
     database.empty_log()
 
 
@@ -49,9 +45,15 @@ def erase_expired(database: Database, days: float) -> int:
         # One that has changed since it was found is kept.
         batch = cases.c.serial.in_(serials[start : start + ERASED_TOGETHER]) & expired
         with database.write() as connection:
-            ids = connection.scalars(delete(cases).where(batch).returning(cases.c.id)).all()
-            connection.execute(delete(tickets).where(tickets.c.created_id.in_(ids)))
-        erased += len(ids)
+            erased += _remove(connection, batch, audit.SERVICE, "case.expire")
     if erased:
         database.empty_log()
     return erased
+
+
+def _remove(connection: Connection, which: ColumnElement[bool], key_id: str, action: str) -> int:
+    removed = connection.execute(delete(cases).where(which).returning(cases.c.id, cases.c.model)).all()
+    for case_id, model in removed:
+        idempotency.forget(connection, case_id)
+        audit.record(connection, key_id, action, model, {"case": case_id})
+    return len(removed)

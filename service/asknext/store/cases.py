@@ -78,9 +78,8 @@ def revise(
             case_holds.hold(connection, case["model"], case["version"])
             if connection.execute(_REPLACE, values).rowcount:
                 if judges:
-                    audit.record(
-                        connection, key_id, "case.actual", case["model"], {"case": case_id}
-                    )
+                    details = {"case": case_id}
+                    audit.record(connection, key_id, "case.actual", case["model"], details)
                 return case | changed, change
 
 
