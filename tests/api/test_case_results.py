@@ -97,3 +97,15 @@ def test_the_cases_of_unlike_versions_keep_their_spelling_and_can_be_built_from(
     assert set(columns["class"]["outcomes"]) == {"NA", "01", "True", " 1.0"}
     assert [feature["name"] for feature in job["problem"]["features"]] == ["class"]
     assert api.build(problem=job["problem"], dataset=dataset["id"]) == 3
+
+
+def test_a_single_case_of_a_decision_table_can_be_built_from(api):
+    rules = api.upload(b"volts,lamp,action\n<= 3,,charge\n> 3,on,drive\n> 3,off,repair\n")
+    features = [{"name": "volts", "cost": 1}, {"name": "lamp", "cost": 2}]
+    table = {"table": "decision", "target": "action", "features": features}
+    api.build(problem=table | {"loss": {"default": 100}}, dataset=rules)
+    Case(api).finish({"volts": 2, "lamp": "on"}, "repair")
+    job, dataset = make_dataset(api)
+    version = api.build(problem=job["problem"], dataset=dataset["id"])
+    assert api.classify(version=version).json()["decision"] == "repair"
+    assert api.fetch("/v1/models/m/versions/1/performance")["real"]["recall"]["repair"] == 0

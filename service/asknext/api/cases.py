@@ -83,8 +83,6 @@ def open_case(call: Call) -> Response:
 def list_cases(call: Call) -> Response:
     """List cases, newest first, without their answers"""
     query = call.query(QUERY)
-    if "model" in query:
-        call.permit(query["model"])
     with call.database.read() as connection:
         found = case_lists.listing(connection, call.key, **query)
     return _page(found, lambda case: _summary(case, Conversation.unpack(case["state"])))

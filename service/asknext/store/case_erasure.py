@@ -52,7 +52,8 @@ def erase_expired(database: Database, days: float) -> int:
 
 
 def _remove(connection: Connection, which: ColumnElement[bool], key_id: str, action: str) -> int:
-    removed = connection.execute(delete(cases).where(which).returning(cases.c.id, cases.c.model)).all()
+    deletion = delete(cases).where(which).returning(cases.c.id, cases.c.model)
+    removed = connection.execute(deletion).all()
     for case_id, model in removed:
         idempotency.forget(connection, case_id)
         audit.record(connection, key_id, action, model, {"case": case_id})

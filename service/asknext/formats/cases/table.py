@@ -19,7 +19,10 @@ NOT_AT_RANDOM = (
     "cases, and cannot tell what it would show in others. Cases with no actual class are left out."
 )
 # These describe the earlier population, and would misread the cases.
-_NOT_CARRIED = ("likelihood", "parents", "missing_outcome", "correlations", "weight", "prior")
+_NOT_CARRIED = {
+    *("likelihood", "parents", "correlations", "table", "rows"),
+    *("missing_outcome", "weight", "prior"),
+}
 
 
 class _Cells:
