@@ -1,0 +1,203 @@
+"""`asknext build` and `asknext compare`."""
+
+import json
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from asknext.cli.data import Table, data_options
+from asknext.cli.remote import INPUT, Command, Failure, Json, Result, pairs, progress_bar, remote
+from asknext.cli.report import basis, interval, say_report
+from asknext.cli.terminal import amount, say, say_table
+
+if TYPE_CHECKING:
+    from asknext.client import Client
+    from asknext.client.shapes import Comparison, Version
+
+
+def problem_options(command: Command) -> Command:
+    for option in (
+        click.option(
+            "--tag",
+            "tags",
+            multiple=True,
+            callback=pairs,
+            metavar="NAME=VALUE",
+            help="Kept with the version.",
+        ),
+        click.option("--description", help="Kept with the version."),
+        click.option(
+            "--time-limit", type=float, metavar="SECONDS", help="For a build.  [default: 60]"
+        ),
+        data_options,
+        click.argument("problem", type=INPUT),
+        click.argument("model"),
+    ):
+        command = option(command)
+    return command
+
+
+@click.command()
+@problem_options
+@click.option("-m", "--method", help="One of those that `asknext methods` lists.  [default: auto]")
+@click.option(
+    "--set",
+    "settings",
+    multiple=True,
+    callback=pairs,
+    metavar="NAME=VALUE",
+    help="An option of the method, such as folds=0, or a list as [a,b].",
+)
+@click.option("--alias", help="Point this alias, such as live, at the new version.")
+@click.option("--no-wait", is_flag=True, help="Print the build's id, and leave it running.")
+@remote
+def build(
+    client: "Client",
+    model: str,
+    problem: Path,
+    data: Path | None,
+    dataset: str | None,
+    read: dict[str, str],
+    method: str | None,
+    settings: dict[str, str],
+    time_limit: float | None,
+    no_wait: bool,
+    **labels: Any,
+) -> Result:
+    """Build a new version of MODEL, and print its report.
+
+    PROBLEM is a JSON or YAML file. DATA is a table to learn from, unless the problem gives the
+    probabilities. Ctrl-C cancels the build.
+    """
+    from asknext.cli.problem_file import ProblemFile
+
+    table, file = Table(data, dataset, read), ProblemFile(problem)
+    chosen = {name: _setting(value) for name, value in settings.items()}
+    given = labels | {"method": _overlaid(chosen, {"name": method, "time_limit": time_limit})}
+    with table.offered(client), file.placing_faults():
+        options = _overlaid(file.options, given | {"dataset": table.id})
+        job = client.builds.start(model, file.problem, **options)
+    if no_wait:
+        return Result(job.state, partial(say, job.state["id"]))
+    with file.placing_faults(), progress_bar("Building") as progress:
+        number = job.wait(progress)["version"]
+    assert number is not None
+    version = client.versions.get(model, number)
+    return Result(version, lambda: _say_built(version, client.models.get(model)["aliases"]))
+
+
+@click.command()
+@problem_options
+@click.option(
+    "-m",
+    "--method",
+    "methods",
+    multiple=True,
+    help="Repeat it for each method.  [default: all that suit]",
+)
+@remote
+def compare(
+    client: "Client",
+    model: str,
+    problem: Path,
+    data: Path | None,
+    dataset: str | None,
+    read: dict[str, str],
+    methods: tuple[str, ...],
+    **given: Any,
+) -> Result:
+    """Build a problem with several methods, side by side.
+
+    Each makes a version of MODEL, and none gets an alias. To compare two versions on the same
+    rows, use `evaluate --against`.
+    """
+    from asknext.cli.problem_file import ProblemFile
+
+    table, file = Table(data, dataset, read), ProblemFile(problem)
+    given["methods"] = [{"name": name} for name in methods] or None
+    with table.offered(client), file.placing_faults():
+        options = _overlaid(file.options, given | {"dataset": table.id})
+        job = client.comparisons.start(model, file.problem, **options)
+    with file.placing_faults(), progress_bar("Comparing") as progress:
+        comparison = job.wait(progress)
+    return Result(comparison, partial(_say_comparison, comparison))
+
+
+@click.command()
+@click.argument("name", required=False)
+@remote
+def methods(client: "Client", name: str | None) -> Result:
+    """List the methods of building, or the options of one."""
+    found = [method for method in client.builds.methods() if name in (None, method["name"])]
+    if not found:
+        raise Failure("not_found", f"There is no method {name!r}. `asknext methods` lists them.")
+    if name:
+        return Result(found[0], partial(_say_method, found[0]))
+    rows = ([each["name"], ", ".join(each["inputs"]), each["summary"]] for each in found)
+    return Result(found, partial(say_table, rows, "<<<"))
+
+
+def _setting(text: str) -> Any:
+    from asknext.cli.yaml_values import Misread, read
+
+    try:
+        return read(text)
+    except Misread as error:
+        raise click.BadParameter(error.detail, param_hint="--set") from None
+
+
+def _overlaid(base: Json, over: Json) -> Json:
+    """What the command line gives replaces what the file gives."""
+    merged = dict(base)
+    for name, value in over.items():
+        if isinstance(value, dict) and isinstance(base.get(name), dict):
+            merged[name] = base[name] | value
+        elif value not in (None, {}):
+            merged[name] = value
+    return merged
+
+
+def _say_built(version: "Version", aliases: dict[str, int]) -> None:
+    say_report(version, aliases)
+    if aliases.get("live") != version["version"]:
+        say()
+        say("It is not live. To serve it: asknext promote {model} {version}".format(**version))
+
+
+def _say_method(method: Json) -> None:
+    say(method["summary"])
+    say()
+    rows = ([o["name"], json.dumps(o["default"]), o["description"]] for o in method["options"])
+    say_table([["Option", "Default", ""], *rows], "<<<")
+
+
+def _say_comparison(comparison: "Comparison") -> None:
+    built = sorted((r for r in comparison["results"] if r["version"]), key=lambda r: r["total"])
+    heading = ["Method", "Version", "Total", "For tests", "In losses", "Tests", "Nodes", "Seconds"]
+    rows = [
+        [
+            result["method"]["name"],
+            str(result["version"]),
+            *(amount(result[key]) for key in ("total", "measurement", "loss", "tests_per_case")),
+            amount(result["nodes"]),
+            f"{result['seconds']:.2f}",
+            basis(result["basis"])
+            + (f", {interval(result['interval'])}" if result["interval"] else "")
+            + (", proven optimal" if result["proven_optimal"] else ""),
+        ]
+        for result in built
+    ]
+    if rows:
+        say_table([[*heading, "Basis"], *rows], "<>>>>>>><")
+    for result in comparison["results"]:
+        if not result["version"]:
+            why = result["error"]["detail"] if result["error"] else result["status"]
+            say(f"{result['method']['name']} made no version: {why}")
+    if comparison["best"]:
+        say()
+        say(f"To serve the cheapest: asknext promote {comparison['model']} {comparison['best']}")
+
+
+COMMANDS = (build, compare, methods)
