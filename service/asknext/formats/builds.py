@@ -117,7 +117,7 @@ def _examine(
         with_dataset = True
         detail = "The problem has a `target` and no likelihoods, so name the dataset to learn from."
         faults.append(Fault(("dataset",), detail))
-    source = _source(draft, with_dataset)
+    source = source_of(draft, with_dataset)
     faults += _under("method", method_faults(draft.get("method") or {}, source))
     if problem is None:
         return None, iter(faults)
@@ -133,7 +133,7 @@ def _examine(
     return filled, chain(faults, _under("problem", problem_faults))
 
 
-def _source(request: Json, with_dataset: bool) -> str:
+def source_of(request: Json, with_dataset: bool) -> str:
     """Which input the method gets. A table is a definition, which can also list its cases."""
     if "table" not in (request["problem"] or {}):
         return "dataset" if with_dataset else "definition"

@@ -78,6 +78,13 @@ def test_an_unclear_cell_is_named(cells, feature, complaint):
     assert complaint in fault
 
 
+def test_headers_are_found_whatever_their_case():
+    problem = checked(problem_of(["Lamp", "=x"]), 'FAULT,lamp,"""=x"""\na,on,1\nb,off,2\n')[
+        "problem"
+    ]
+    assert allowed(problem) == [[["on"], ["off"]], [["1"], ["2"]]]
+
+
 def test_ticks_are_not_taken_for_a_test_that_tells_nothing():
     [fault] = faults(problem_of(["t"]), one_column(["x", "", "x"]))
     assert "missing_outcome" in fault

@@ -3,6 +3,7 @@ from decimal import Decimal
 
 import pyarrow as pa
 
+from asknext.errors import Refusal
 from asknext.formats.tables import parquet
 from tests.formats.tables.samples import as_parquet, assert_note, read, refusal, values
 
@@ -34,6 +35,19 @@ def test_a_binary_column_is_refused():
 
 def test_a_truncated_file_is_refused():
     assert "damaged" in refusal(as_parquet()[:-20]).detail
+
+
+def test_no_damage_to_a_columns_metadata_ends_the_process():
+    whole = as_parquet({"x": ["a", None]})
+    footer = range(len(whole) - 8 - int.from_bytes(whole[-8:-4], "little"), len(whole) - 8)
+    refused = 0
+    for at in footer[:120]:
+        # In the right place, this sets the column's type against its statistics.
+        try:
+            read(whole[:at] + b"\0" + whole[at + 1 :])
+        except Refusal:
+            refused += 1
+    assert refused
 
 
 def test_repeated_text_counts_at_its_full_size(monkeypatch):

@@ -13,7 +13,7 @@ from asknext.formats.rules import faults as limits
 from asknext.formats.rules.faults import Cells, in_cell, stop_at, too_large
 from asknext.formats.rules.frequencies import weigh
 from asknext.formats.rules.inference import fill_feature, usual_names
-from asknext.formats.rules.sheet import ROLES, Sheet
+from asknext.formats.rules.sheet import Sheet
 from asknext.formats.rules.table import RuleTable
 from asknext.formats.schema import MAX_NAME, Json, Name, refusal
 from asknext.formats.tables.cells import ANY, ELSE, Spellings, Unclear, key
@@ -36,7 +36,7 @@ def examine_table(problem: Json, archive: Archive | None) -> tuple[Json, Faults]
 
 
 def _filled(problem: Json, archive: Archive | None) -> Json:
-    sheet = None if archive is None else Sheet(archive)
+    sheet = None if archive is None else Sheet(archive, problem)
     stop_at(_field_faults(problem, sheet))
     rows = _own_rows(problem) if sheet is None else sheet.rows(problem)
     stop_at(_size_faults(problem, rows))
@@ -69,10 +69,6 @@ def _field_faults(problem: Json, sheet: Sheet | None) -> Faults:
     if "target" not in problem:
         yield Fault(("target",), "Name the column of classes or actions as `target`.")
     yield from sheet.column_faults(problem)
-    taken = {feature["name"]: "a feature" for feature in problem["features"]}
-    for role in ROLES:
-        if role in problem and (other := taken.setdefault(problem[role], role)) != role:
-            yield Fault((role,), f"The column {quoted(problem[role])} is already used as {other}.")
 
 
 def _own_rows(problem: Json) -> list[Json]:

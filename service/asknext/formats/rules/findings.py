@@ -1,7 +1,9 @@
 """What a report says about a table: which rows it read, and what they leave open."""
 
-from itertools import groupby, islice
+from collections.abc import Iterator
+from itertools import chain, combinations, groupby, islice
 
+import numpy as np
 from marshmallow import Schema, fields
 
 from asknext.formats.rules.overlap import TooIntricate
@@ -11,7 +13,6 @@ from asknext.formats.wording import listed, quoted
 
 MOST_PAIRS = 1_000
 _PAIRS_IN_NOTES, _RUNS_IN_NOTES = 10, 20
-_MOST_CLASHES = 2_000_000
 
 
 class AlikeSchema(Schema):
@@ -27,30 +28,27 @@ class AlikeSchema(Schema):
 
 def indistinguishable(table: RuleTable) -> list[Json]:
     """Classes with the same rows first, and then those whose rows only overlap."""
-    patterns: dict[str, set[bytes]] = {}
-    for at, row in enumerate(table.rows):
-        pattern = b"".join(column.allowed[at].tobytes() for column in table.columns)
-        patterns.setdefault(row["class"], set()).add(pattern)
-    kinds: dict[frozenset[bytes], int] = {}
-    kind = {name: kinds.setdefault(frozenset(own), len(kinds)) for name, own in patterns.items()}
+    pairs: dict[frozenset[str], Json] = {}
+    for always, found in ((True, _twins(table)), (False, table.clashes(once_a_pair=True))):
+        for places in islice(found, MOST_PAIRS):
+            classes, rows = ([table.rows[at][key] for at in places] for key in ("class", "row"))
+            pairs.setdefault(
+                frozenset(classes), {"classes": classes, "rows": rows, "always": always}
+            )
+    return list(pairs.values())[:MOST_PAIRS]
+
+
+def _twins(table: RuleTable) -> Iterator[tuple[int, int]]:
+    """For each two classes that have the same rows, the places of one such row in both."""
+    places: dict[str, dict[bytes, int]] = {}
+    for at, cells in enumerate(np.hstack([column.allowed for column in table.columns])):
+        places.setdefault(table.rows[at]["class"], {}).setdefault(cells.tobytes(), at)
     if table.otherwise:
-        kind[table.otherwise["class"]] = -1
-    pairs: dict[frozenset[str], tuple[Json, Json]] = {}
-    for first, second in islice(table.clashes(), _MOST_CLASHES):
-        one, other = table.rows[first], table.rows[second]
-        pairs.setdefault(frozenset((one["class"], other["class"])), (one, other))
-
-    def differ(pair: tuple[Json, Json]) -> bool:
-        return kind[pair[0]["class"]] != kind[pair[1]["class"]]
-
-    return [
-        {
-            "classes": [row["class"] for row in pair],
-            "rows": [row["row"] for row in pair],
-            "always": not differ(pair),
-        }
-        for pair in sorted(pairs.values(), key=differ)[:MOST_PAIRS]
-    ]
+        places.pop(table.otherwise["class"], None)
+    alike: dict[frozenset[bytes], list[int]] = {}
+    for own in places.values():
+        alike.setdefault(frozenset(own), []).append(own[min(own)])
+    return chain.from_iterable(combinations(rows, 2) for rows in alike.values())
 
 
 def on_table(table: RuleTable) -> list[str]:

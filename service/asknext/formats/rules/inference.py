@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
+from unicodedata import is_normalized
 
 from asknext.errors import Fault
 from asknext.formats.rules.faults import Cells, stop_at
@@ -86,11 +87,10 @@ def _damage(text: str) -> str | None:
 
 
 def _outcomes(cells: Cells) -> list[str]:
-    found = [(item, text) for text in cells.counts for item in items(text)]
     # Beside "+", a "-" is a result.
-    signed = any("+" in alternatives(item) for item, _ in found)
+    signed = any("+" in alternatives(item) for text in cells.counts for item in items(text))
     wild = ANY - _MINUS_SIGNS if signed else ANY
-    found = [(item, text) for item, text in found if key(text) not in wild]
+    found = [(item, text) for text in cells.counts if key(text) not in wild for item in items(text)]
     alone = {key(item) for item, _ in found if len(alternatives(item)) == 1}
     counts = Counter[str]()
     for item, text in found:
@@ -141,7 +141,9 @@ def usual_names(counts: Counter[str], *, yes_and_no: bool = False) -> list[str]:
         return key(text) if answer is None else answer
 
     usual = {group(name): name for name in exact.values()}
-    for text, _ in counts.most_common():
+    for text in sorted(
+        counts, key=lambda t: (-counts[t], not is_normalized("NFKC", t), t.isupper())
+    ):
         if text not in exact:
             usual.setdefault(group(text), " ".join(text.split()))
     return list(dict.fromkeys(exact[t] if t in exact else usual[group(t)] for t in counts))

@@ -22,24 +22,26 @@ def _bits(flags: Flags) -> int:
     return int.from_bytes(np.packbits(flags, bitorder="little").tobytes(), "little")
 
 
-def members(rows: int) -> Iterator[int]:
-    while rows:
-        yield (rows & -rows).bit_length() - 1
-        rows &= rows - 1
-
-
 class Overlaps:
     def __init__(self, columns: list[Allowed]) -> None:
         self._columns, self._everyone = columns, (1 << len(columns[0])) - 1
         self._allowing = [[_bits(rows) for rows in allowed.T] for allowed in columns]
 
-    def across_classes(self, labels: Ints) -> list[int]:
-        """For each row, the later rows of other classes that some case fits as well."""
+    def across_classes(self, labels: Ints, once_a_pair: bool) -> Iterator[tuple[int, int]]:
+        """The rows of different classes that overlap, or the first such for each two classes."""
         own = {label: _bits(labels == label) for label in np.unique(labels).tolist()}
-        partners = [
-            (self._everyone >> row << row) & ~own[label]
-            for row, label in enumerate(labels.tolist())
-        ]
+        done, label_of = dict(own), labels.tolist()
+        for row, partners in enumerate(self._later_partners()):
+            while partners := partners & ~done[label_of[row]]:
+                other = (partners & -partners).bit_length() - 1
+                yield row, other
+                partners &= partners - 1
+                if once_a_pair:
+                    done[label_of[row]] |= own[label_of[other]]
+                    done[label_of[other]] |= own[label_of[row]]
+
+    def _later_partners(self) -> list[int]:
+        partners = [self._everyone >> row << row for row in range(len(self._columns[0]))]
         for allowed, allowing in zip(self._columns, self._allowing, strict=True):
             meeting: dict[bytes, int] = {}
             for row in np.flatnonzero(~allowed.all(axis=1)).tolist():

@@ -1,17 +1,26 @@
 """From an uploaded table to the problem's `rows`."""
 
+from contextlib import suppress
+
+from asknext.errors import Fault
 from asknext.formats.problem.checks import Faults, Names
 from asknext.formats.rules.faults import too_large
-from asknext.formats.schema import Json, refusal
-from asknext.formats.tables.cells import ANY, ELSE, key, literal
+from asknext.formats.schema import Json, Path, refusal
+from asknext.formats.tables.cells import ANY, ELSE, Spellings, Unclear, key, literal
 from asknext.formats.tables.storage import Archive
 from asknext.formats.tables.table import MAX_RULE_CELLS, MAX_RULES, number_label
+from asknext.formats.wording import quoted
 
-ROLES = ("target", "prior", "weight")
+_ROLES = ("target", "prior", "weight")
+
+
+def _columns_named(problem: Json) -> list[tuple[Path, str]]:
+    features = [(("features", at, "name"), f["name"]) for at, f in enumerate(problem["features"])]
+    return [*features, *(((role,), problem[role]) for role in _ROLES if role in problem)]
 
 
 class Sheet:
-    def __init__(self, archive: Archive) -> None:
+    def __init__(self, archive: Archive, problem: Json) -> None:
         if (written := archive.written()) is None:
             detail = (
                 f"A table may have {MAX_RULES:,} rows and {MAX_RULE_CELLS:,} cells. If this one is "
@@ -19,15 +28,23 @@ class Sheet:
             )
             raise refusal([too_large(detail)])
         self._archive, self._written, self.numbers = archive, written, written.rows
-        self._headers = {literal(name) or name: name for name in archive.entries}
-        self._headers |= {name: name for name in archive.entries}
+        spellings = Spellings("column", list(archive.entries))
+        unquoted = {literal(header): header for header in archive.entries}
+        self._headers = {header: header for header in archive.entries}
+        for _, name in _columns_named(problem):
+            if name not in self._headers and name in unquoted:
+                self._headers[name] = unquoted[name]
+            with suppress(Unclear):
+                if name not in self._headers and (place := spellings.find(name)) is not None:
+                    self._headers[name] = list(archive.entries)[place]
 
     def column_faults(self, problem: Json) -> Faults:
-        names = Names("column", list(self._headers))
-        for role in ROLES:
-            yield from names.check(problem.get(role), (role,))
-        for place, feature in enumerate(problem["features"]):
-            yield from names.check(feature["name"], ("features", place, "name"))
+        names, first = Names("column", list(self._headers)), dict[str, Path]()
+        for path, name in _columns_named(problem):
+            yield from names.check(name, path)
+            if (other := first.setdefault(self._headers.get(name, name), path)) != path:
+                use = "a feature" if other[1:] else f"`{other[0]}`"
+                yield Fault(path, f"The column {quoted(name)} is already used as {use}.")
 
     def values(self, name: str) -> list[str]:
         """A column as the upload read it."""

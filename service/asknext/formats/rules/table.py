@@ -13,7 +13,7 @@ from asknext.core.mixture import Banded, Mixture, Tabulated
 from asknext.errors import Fault, Refusal
 from asknext.formats.rules.columns import Column, describe, read_column
 from asknext.formats.rules.faults import MAX_ENTRIES, Cells, stop_at, too_large
-from asknext.formats.rules.overlap import Box, Overlaps, TooIntricate, members
+from asknext.formats.rules.overlap import Box, Overlaps, TooIntricate
 from asknext.formats.schema import MAX_FAULTS, Json, refusal
 from asknext.formats.tables.table import MAX_RULE_CELLS, MAX_RULES
 from asknext.kernels.jit import Floats, FloatTable, Ints
@@ -58,10 +58,9 @@ class RuleTable:
         at = {label["name"]: place for place, label in enumerate(self.problem["classes"])}
         return np.array([at[row["class"]] for row in rows], dtype=np.int64)
 
-    def clashes(self) -> Iterator[tuple[int, int]]:
-        """The pairs of rows, by place, that differ in class though some case fits both."""
-        for first, partners in enumerate(self.overlaps.across_classes(self._labels(self.rows))):
-            yield from ((first, second) for second in members(partners))
+    def clashes(self, *, once_a_pair: bool = False) -> Iterator[tuple[int, int]]:
+        """Rows, by place, that differ in class though some case fits both."""
+        return self.overlaps.across_classes(self._labels(self.rows), once_a_pair)
 
     def shared_case(self, first: int, second: int) -> Box:
         both = (column.allowed[first] & column.allowed[second] for column in self.columns)

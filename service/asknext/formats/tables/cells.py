@@ -5,7 +5,7 @@ A name in double quotes, spelt as in JSON, is taken letter for letter.
 
 import json
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
@@ -13,7 +13,7 @@ from asknext.formats.tables.labels import GAP_MARKS, spelling_key
 from asknext.formats.tables.ranges import Unclear, write_range
 from asknext.formats.wording import listed, quoted, unknown
 
-__all__ = ["Spellings", "Unclear", "write_name", "write_outcomes", "write_range"]
+__all__ = ["Spellings", "Unclear", "write_name", "write_names", "write_outcomes", "write_range"]
 
 ANY = {"-", "--", "\u2013", "\u2014", "*", "?", "any", "either", "n/a", "don't care", "dont care"}
 ELSE = {"else", "otherwise"}
@@ -40,11 +40,22 @@ def write_name(name: str) -> str:
     return name if plain else in_quotes(name)
 
 
+def write_names(names: Sequence[str]) -> list[str]:
+    """Classes or outcomes, with those in quotes that would be read as spellings of one."""
+    groups = [key(name) if truth(name) is None else truth(name) for name in names]
+    sizes = Counter(groups)
+    return [
+        write_name(name) if sizes[group] == 1 else in_quotes(name)
+        for name, group in zip(names, groups, strict=True)
+    ]
+
+
 def write_outcomes(chosen: Sequence[str], outcomes: Sequence[str]) -> str:
     """The cell for some of a feature's outcomes; empty for all of them."""
     if len(chosen) == len(outcomes):
         return ""
-    cell = ", ".join(map(write_name, chosen))
+    written = dict(zip(outcomes, write_names(outcomes), strict=True))
+    cell = ", ".join(written[name] for name in chosen)
     is_an_outcome = len(chosen) > 1 and key(cell) in map(key, outcomes)
     return ", ".join(map(in_quotes, chosen)) if is_an_outcome else cell
 

@@ -1,7 +1,5 @@
 """Parquet files."""
 
-from collections import Counter
-
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -10,7 +8,6 @@ import pyarrow.parquet as pq
 from asknext.formats.tables.grid import Grid, Texts, quoted, texts_of, trimmed, unreadable
 from asknext.formats.tables.limits import MAX_BYTES, check_effort, check_shape, check_unpacked
 
-_DELTA_ENCODINGS = {"DELTA_BYTE_ARRAY", "DELTA_LENGTH_BYTE_ARRAY"}
 _DELTA_BATCH_ROWS = 32
 
 
@@ -25,7 +22,8 @@ def _read(data: bytes, notes: list[str]) -> Grid:
     metadata = pq.read_metadata(pa.BufferReader(data))
     check_shape(metadata.num_rows, metadata.num_columns)
     groups = map(metadata.row_group, range(metadata.num_row_groups))
-    check_unpacked(sum(group.total_byte_size for group in groups), MAX_BYTES)
+    stored = sum(group.total_byte_size for group in groups)
+    check_unpacked(stored, MAX_BYTES)
     # Values of a fixed length are never kept in their dictionary.
     row_bytes = sum(metadata.schema.column(place).length for place in range(metadata.num_columns))
     check_unpacked(row_bytes * metadata.num_rows, MAX_BYTES)
@@ -36,23 +34,20 @@ def _read(data: bytes, notes: list[str]) -> Grid:
         else:
             names.append(field.name)
     # Text stays in its dictionary until it is measured: a small file can repeat a huge value.
-    deltas = _delta_sizes(metadata)
-    file = pq.ParquetFile(pa.BufferReader(data), read_dictionary=list(set(names) - set(deltas)))
+    file = pq.ParquetFile(pa.BufferReader(data), read_dictionary=names)
     rows = metadata.num_rows
     grid = Grid([], np.arange(1, rows + 1), np.full(rows, len(names)), texts_of(names))
     text_bytes = 0
     for place, name in enumerate(names):
-        if name in deltas:
-            # Arrow cannot keep these in a dictionary, and each row may repeat the one before.
-            check_effort(unpacked=deltas[name] * _DELTA_BATCH_ROWS)
-            parts = []
-            for batch in file.iter_batches(_DELTA_BATCH_ROWS, columns=[name], use_threads=False):
-                parts.append(batch.column(0))
-                text_bytes += batch.nbytes
-                check_unpacked(text_bytes, MAX_BYTES)
-            column = pa.chunked_array([pa.concat_arrays(parts)])
-        else:
+        try:
             column = file.read([name], use_threads=False).column(0)
+        except (OSError, pa.ArrowNotImplementedError):
+            # The column's metadata would tell why, but Arrow aborts the process if it is damaged.
+            check_effort(unpacked=stored * _DELTA_BATCH_ROWS)
+            column = _in_small_batches(data, name, text_bytes)
+            text_bytes += column.nbytes
+        if len(column) != rows:
+            raise ValueError(f"column {quoted(name)} has {len(column):,} of {rows:,} rows")
         if pa.types.is_dictionary(column.type):
             for chunk in column.chunks:
                 lengths = pc.binary_length(chunk.dictionary).take(chunk.indices)
@@ -64,14 +59,14 @@ def _read(data: bytes, notes: list[str]) -> Grid:
     return grid
 
 
-def _delta_sizes(metadata: pq.FileMetaData) -> Counter[str]:
-    """The stored size of each column of text that is written as differences between rows."""
-    sizes: Counter[str] = Counter()
-    for group in map(metadata.row_group, range(metadata.num_row_groups)):
-        for chunk in map(group.column, range(group.num_columns)):
-            if _DELTA_ENCODINGS.intersection(chunk.encodings):
-                sizes[chunk.path_in_schema] += chunk.total_uncompressed_size
-    return sizes
+def _in_small_batches(data: bytes, name: str, text_bytes: int) -> pa.ChunkedArray:
+    """Text that is written as differences has no dictionary, and each row may repeat the last."""
+    file, parts = pq.ParquetFile(pa.BufferReader(data)), []
+    for batch in file.iter_batches(_DELTA_BATCH_ROWS, columns=[name], use_threads=False):
+        parts.append(batch.column(0))
+        text_bytes += batch.nbytes
+        check_unpacked(text_bytes, MAX_BYTES)
+    return pa.chunked_array([pa.concat_arrays(parts)])
 
 
 def _spelled(column: pa.ChunkedArray, name: str) -> Texts:
