@@ -151,7 +151,9 @@ def test_versions_are_compared_evaluated_promoted_and_carried(run, files):
 
 def test_keys_are_made_listed_and_revoked(run, wire):
     secret = run("keys create kiosk --model m --days 2").stdout.strip()
-    run("models", key=secret)
+    wire.client().build("m", RASH)
+    assert run("ask m -a rash=yes --json", key=secret)["decision"] == "sick"
+    assert "may not read the report" in run("show m", key=secret).stdout
     run("keys list", status=4, key=secret)
     [key] = [key for key in run("keys list --json") if key["name"] == "kiosk"]
     assert secret not in run(f"keys revoke {secret}", status=1).output

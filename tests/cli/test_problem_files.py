@@ -135,7 +135,10 @@ DEEPENING = "a0: &a0 [x]\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}]\n" for n in 
         pytest.param("p.yaml", "a: " + "[" * 100_000, 1, "nest", id="deep YAML"),
         pytest.param("p.json", '{"a": ' + "[" * 1_000_000, 1, "nests", id="deep JSON"),
         pytest.param("p.yaml", DEEPENING, 50, "nests", id="deep aliases"),
-        pytest.param("p.yaml", DOUBLING, 16, "expands", id="doubling aliases"),
+        pytest.param("p.yaml", DOUBLING, 17, "expands", id="doubling aliases"),
+        pytest.param(
+            "p.yaml", f"a: &a {'x' * 10**5}\nb: [{'*a,' * 2000}]", 2, "expands", id="long"
+        ),
     ],
 )
 def test_an_unreadable_file_is_refused_at_its_place(tmp_path, name, text, line, cause):

@@ -45,8 +45,12 @@ def test_a_table_is_uploaded_whole_from_a_path_bytes_or_any_stream(client, tmp_p
 
 
 def test_a_wait_ends_with_the_jobs_own_error_a_timeout_or_ctrl_c(client, wire):
+    impossible = RASH | {"min_recall": {"well": 1, "sick": 1}}
     with pytest.raises(JobFailed) as failure:
-        client.build("m", RASH | {"min_recall": {"well": 1, "sick": 1}})
+        client.build("m", impossible)
+    assert failure.value.code == "floors_not_met"
+    with pytest.raises(JobFailed) as failure:
+        client.comparisons.start("m", impossible, methods=[{"name": "exact"}]).wait()
     assert failure.value.code == "floors_not_met"
 
     wire.run_job = lambda _: None

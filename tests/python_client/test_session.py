@@ -90,6 +90,15 @@ def test_a_lost_reply_is_asked_for_again_only_where_that_is_safe(client, wire, p
         assert len(wire.requests) == sent + 1
 
 
+def test_a_wait_outlasts_an_outage_that_a_read_does_not(client, wire, pauses):
+    job = client.builds.start("m", RASH)
+    wire.mishaps = [LOST] * 10
+    assert job.wait()["version"] == 1
+    wire.mishaps = [LOST] * 10
+    with pytest.raises(Unreachable):
+        job.refresh()
+
+
 def test_retry_after_is_heeded_and_retries_end(pauses):
     def busy(retry_after):
         return httpx.Response(503, headers={"Retry-After": retry_after})

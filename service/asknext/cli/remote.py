@@ -119,10 +119,10 @@ def check_free(file: Path | None, force: bool) -> None:
 
 def save(file: Path, content: bytes, force: bool, *, private: bool = False) -> None:
     check_free(file, force)
-    with file.open("wb" if force else "xb") as stream:
-        if private and file.is_file():
-            file.chmod(0o600)
-        stream.write(content)
+    file.touch(0o600 if private else 0o666, exist_ok=force)
+    if private and file.is_file():
+        file.chmod(0o600)
+    file.write_bytes(content)
 
 
 @contextmanager

@@ -12,9 +12,9 @@ from typing import Any
 import yaml
 
 MAX_DEPTH = 50
-MAX_VALUES = 25_000_000
-# Aliases may repeat parts of a file, but not turn a few lines into gigabytes.
-MOST_VALUES_PER_CHARACTER = 200
+# Aliases may repeat parts of a file, but not turn a few lines into gigabytes. A size is about the
+# number of characters that the same value takes in JSON.
+MAX_SIZE, MAX_GROWTH, PUNCTUATION = 2**28, 1000, 2
 
 _NUMBER = re.compile(r"[-+]?((0|[1-9][0-9]*)(\.[0-9]*)?|\.[0-9]+)([eE][-+]?[0-9]+)?")
 _WHOLE = re.compile("[-+]?[0-9]{1,18}")
@@ -108,7 +108,7 @@ class _Reader:
     def __init__(self, text: str) -> None:
         self.events = _events(text)
         self.anchors: dict[str, tuple[Any, int, int]] = {}  # the value, its size and its height
-        self.most = min(MAX_VALUES, MOST_VALUES_PER_CHARACTER * len(text))
+        self.most = min(MAX_SIZE, MAX_GROWTH * len(text))
         self.count = self.deepest = 0
         self.numbered = {
             (line, match.start())
@@ -138,7 +138,7 @@ class _Reader:
             raise _at(event.start_mark, "Tags are not read. Quote text that starts with !.")
         count, deepest = self.count, self.deepest
         self.deepest = 0
-        self.tally(event, 1, depth)
+        self.tally(event, PUNCTUATION + len(getattr(event, "value", "")), depth)
         if isinstance(event, yaml.ScalarEvent):
             value = self.scalar(event)
         elif isinstance(event, yaml.SequenceStartEvent):
@@ -165,7 +165,7 @@ class _Reader:
         if depth > MAX_DEPTH:
             raise _at(event.start_mark, f"This nests more than {MAX_DEPTH} deep.")
         if self.count > self.most:
-            raise _at(event.start_mark, f"The file expands to more than {self.most:,} values.")
+            raise _at(event.start_mark, f"The file expands to more than {self.most:,} characters.")
 
     def members(self) -> Iterator[Any]:
         while not isinstance(event := next(self.events), yaml.CollectionEndEvent):

@@ -48,15 +48,14 @@ class Job(Generic[State]):
             with suppress(AsknextError):
                 tell(self.cancel())
             raise
-        if self.state["status"] == "succeeded":
-            return self.state
-        # A comparison has no error of its own, and fails when all its builds do.
-        state = cast(Json, self.state)
-        for part in state.get("results", [state]):
-            if part["error"]:
-                raise JobFailed.of(part["error"])
-        status = self.state["status"]
-        raise JobFailed(status, f"Job {self.state['id']} ended as {status}.")
+        if self.state["status"] == "cancelled":
+            raise JobFailed("cancelled", f"Job {self.state['id']} was cancelled.")
+        if self.state["status"] == "failed":
+            # A comparison has no error of its own, and fails when all its builds do.
+            state = cast(Json, self.state)
+            parts = state.get("results", [state])
+            raise JobFailed.of(next(part["error"] for part in parts if part["error"]))
+        return self.state
 
     def _poll(self, tell: OnProgress, timeout: float | None) -> None:
         start = time.monotonic()
