@@ -47,8 +47,10 @@ def upgrade():
         sa.Index(None, "model", "serial"),
     )
     op.add_column("jobs", sa.Column("comparison_id", sa.Text))
-    for columns in (["comparison_id"], ["kind", "serial"], ["kind", "status", "serial"]):
-        op.create_index(None, "jobs", columns)
+    op.create_index(None, "jobs", ["comparison_id"])
+    op.drop_index("ix_jobs_model_serial")
+    for filters in (["kind"], ["kind", "status"], ["model", "kind"], ["model", "kind", "status"]):
+        op.create_index(None, "jobs", [*filters, "serial"])
 
 
 def extend_alias_history():

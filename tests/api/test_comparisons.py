@@ -87,6 +87,14 @@ def test_a_method_that_does_not_suit_fails_at_once_unless_none_does(api):
     refused(api.post(PATH, json={"problem": RASH, "methods": [unsuited]}), 422, "invalid_request")
 
 
+def test_a_cost_on_the_training_rows_does_not_win(api):
+    noisy = api.upload(glucose_csv(40) + b"111,clear,well\n60,dark,sick\n")
+    methods = [{"name": "exact", "folds": folds, "max_depth": 4} for folds in (0, 2)]
+    done = finish(api, start(api, problem=GLUCOSE, dataset=noisy, methods=methods))
+    assert column(done, "total") == sorted(column(done, "total"))
+    assert (column(done, "basis"), done["best"]) == (["training", "cross_validated"], 2)
+
+
 def test_cancelling_keeps_what_has_been_built(api, database):
     comparison = start(api, methods=TWO)
     api.wait(column(comparison, "build")[0])

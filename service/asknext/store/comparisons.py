@@ -58,11 +58,16 @@ def _with_builds(connection: Connection, records: list[Record]) -> list[Record]:
     return [record | _state(builds[record["id"]]) for record in records]
 
 
+def _rank(result: Record) -> tuple[bool, float]:
+    """A cost on the training rows is too low, so it never beats an honest estimate."""
+    return result["figures"]["basis"] == "training", result["figures"]["total"]
+
+
 def _state(builds: list[Record]) -> Record:
     status = min((build["status"] for build in builds), key=_PRECEDENCE.index)
     ends = [build["finished_at"] for build in builds if build["finished_at"] is not None]
     results = [build["result"] for build in builds if build["result"]]
-    best = min(results, key=lambda result: result["figures"]["total"], default=None)
+    best = min(results, key=_rank, default=None)
     return {
         "builds": builds,
         "dataset": builds[0]["dataset_id"],

@@ -35,9 +35,10 @@ jobs = Table(
     Column("error", Json),
     Column("comparison_id", Text, index=True),
     Index(None, "status", "key_id"),
-    Index(None, "model", "serial"),
     Index(None, "kind", "serial"),
     Index(None, "kind", "status", "serial"),
+    Index(None, "model", "kind", "serial"),
+    Index(None, "model", "kind", "status", "serial"),
 )
 
 # Its builds are ordinary jobs, and its state is theirs.
