@@ -5922,7 +5922,7 @@ components:
           type:
           - integer
           - 'null'
-          description: The version with the least `total` so far.
+          description: The version with the least `total` so far. A `training` total ranks last.
         results:
           type: array
           items:

@@ -78,3 +78,17 @@ def test_only_an_admin_exports_and_the_audit_log_knows(api):
     bring(api, export(api))
     for action, model in (("version.export", "m"), ("version.import", "copy")):
         assert [e["model"] for e in api.fetch("/v1/audit", action=action)["items"]] == [model]
+
+
+def test_a_table_is_rebuilt_compared_and_carried_without_its_dataset(api):
+    table = api.upload(b"fault,lamp,volts\nfuse,dark,<= 1\nbulb,dark,> 1\nnone,lit,\n")
+    features = [{"name": "lamp", "cost": 1}, {"name": "volts", "cost": 2}]
+    problem = {"table": "diagnostic", "target": "fault", "loss": {"default": 50}}
+    api.build(problem=problem | {"features": features}, dataset=table)
+    api.delete(f"/v1/datasets/{table}")
+    assert_same_replies(api, 1, bring(api, export(api)).raise_for_status().json())
+    rebuilt = api.post("/v1/models/copy/versions/1/rebuild", json={"costs": {"volts": 500}})
+    assert api.wait(rebuilt.json()["id"])["version"] == 2
+    found = api.fetch("/v1/models/copy/versions/2/diff", against=1, against_model="m")
+    assert [change["path"] for change in found["problem"]] == [["features", "volts", "cost"]]
+    assert found["policy"]["decided_differently"] == pytest.approx(1 / 3, abs=0.01)

@@ -64,7 +64,9 @@ class ComparisonSchema(Schema):
     )
     progress = fields.Nested(ComparisonProgressSchema, required=True)
     best = fields.Integer(
-        required=True, allow_none=True, metadata=about("The version with the least `total` so far. A `training` total ranks last.")
+        required=True,
+        allow_none=True,
+        metadata=about("The version with the least `total` so far. A `training` total ranks last."),
     )
     results = fields.List(fields.Nested(ComparedBuildSchema), attribute="builds", required=True)
     created_at = Moment(required=True)
