@@ -4459,17 +4459,592 @@ components:
       required:
       - name
       additionalProperties: false
+    FixedOrderMethod:
+      type: object
+      properties:
+        name:
+          type: string
+          enum:
+          - fixed_order
+          description: Asks in one order for all cases, and stops at the best time along it.
+        time_limit:
+          type: number
+          default: 60.0
+          minimum: 0.01
+          maximum: 86400.0
+          description: Seconds for the whole build, folds included.
+        seed:
+          type: integer
+          default: 0
+          minimum: 0
+          maximum: 4294967295
+          description: Seeds every random choice.
+        folds:
+          type: integer
+          default: 5
+          minimum: 0
+          maximum: 100
+          description: 'Datasets only: folds for the cross-validated estimate. 0 skips it.'
+        order:
+          type:
+          - array
+          - 'null'
+          default: null
+          minItems: 1
+          maxItems: 2000
+          description: 'The features to ask, and no others. Null: searched for.'
+          items:
+            type: string
+            minLength: 1
+            maxLength: 500
+        intervals:
+          type:
+          - integer
+          - 'null'
+          default: null
+          minimum: 2
+          maximum: 256
+          description: 'The most intervals that a number is cut into. Null: 4 for a dataset, and for a
+            definition 4 to 256, fewer as it grows.'
+      required:
+      - name
+      additionalProperties: false
+    AllFeaturesMethod:
+      type: object
+      properties:
+        name:
+          type: string
+          enum:
+          - all_features
+          description: Measures everything, in the declared order as far as prerequisites allow, and then
+            decides.
+        time_limit:
+          type: number
+          default: 60.0
+          minimum: 0.01
+          maximum: 86400.0
+          description: Seconds for the whole build, folds included.
+        seed:
+          type: integer
+          default: 0
+          minimum: 0
+          maximum: 4294967295
+          description: Seeds every random choice.
+        folds:
+          type: integer
+          default: 5
+          minimum: 0
+          maximum: 100
+          description: 'Datasets only: folds for the cross-validated estimate. 0 skips it.'
+      required:
+      - name
+      additionalProperties: false
+    ThresholdsMethod:
+      type: object
+      properties:
+        name:
+          type: string
+          enum:
+          - thresholds
+          description: The exact policy, simplified so that each step depends only on the value just measured.
+        time_limit:
+          type: number
+          default: 60.0
+          minimum: 0.01
+          maximum: 86400.0
+          description: Seconds for the whole build, folds included.
+        seed:
+          type: integer
+          default: 0
+          minimum: 0
+          maximum: 4294967295
+          description: Seeds every random choice.
+        folds:
+          type: integer
+          default: 5
+          minimum: 0
+          maximum: 100
+          description: 'Datasets only: folds for the cross-validated estimate. 0 skips it.'
+        intervals:
+          type:
+          - integer
+          - 'null'
+          default: null
+          minimum: 2
+          maximum: 4096
+          description: 'The most intervals that a number is cut into. Null: 4 to 256, fewer as the problem
+            grows.'
+      required:
+      - name
+      additionalProperties: false
+    TopDownMethod:
+      type: object
+      properties:
+        name:
+          type: string
+          enum:
+          - top_down
+          description: Splits greedily by information per price, then prunes by cost and complexity.
+        time_limit:
+          type: number
+          default: 60.0
+          minimum: 0.01
+          maximum: 86400.0
+          description: Seconds for the whole build, folds included.
+        seed:
+          type: integer
+          default: 0
+          minimum: 0
+          maximum: 4294967295
+          description: Seeds every random choice.
+        folds:
+          type: integer
+          default: 5
+          minimum: 0
+          maximum: 100
+          description: 'Datasets only: folds for the cross-validated estimate. 0 skips it.'
+        max_depth:
+          type: integer
+          default: 20
+          minimum: 0
+          maximum: 1000
+          description: The most splits on a path.
+        min_rows:
+          type: integer
+          default: 5
+          minimum: 1
+          maximum: 1000000000
+          description: A node with fewer rows is not split.
+        min_gain:
+          type: number
+          default: 0.0
+          minimum: 0.0
+          maximum: 100.0
+          description: The least information of a split, in nats times its share of rows.
+        price_power:
+          type: number
+          default: 0.5
+          minimum: 0.0
+          maximum: 4.0
+          description: A split scores its information over its price to this power.
+        alpha:
+          type:
+          - number
+          - 'null'
+          default: null
+          minimum: 0.0
+          maximum: 1000000000000000.0
+          description: 'What a leaf must save on an average case to be kept. Null: chosen by cross-validation.'
+        intervals:
+          type: integer
+          default: 64
+          minimum: 2
+          maximum: 4096
+          description: The most intervals that a number is cut into.
+      required:
+      - name
+      additionalProperties: false
+    PartitionMethod:
+      type: object
+      properties:
+        name:
+          type: string
+          enum:
+          - partition
+          description: Cuts the whole space into cells, then turns that table into a cheap tree.
+        time_limit:
+          type: number
+          default: 60.0
+          minimum: 0.01
+          maximum: 86400.0
+          description: Seconds for the whole build, folds included.
+        seed:
+          type: integer
+          default: 0
+          minimum: 0
+          maximum: 4294967295
+          description: Seeds every random choice.
+        folds:
+          type: integer
+          default: 5
+          minimum: 0
+          maximum: 100
+          description: 'Datasets only: folds for the cross-validated estimate. 0 skips it.'
+        strict:
+          type: boolean
+          default: false
+          description: Allow no error on the training rows, whatever that costs.
+        max_cuts:
+          type: integer
+          default: 40
+          minimum: 1
+          maximum: 1000
+          description: The most cuts chosen one by one. `strict` adds all that it needs.
+      required:
+      - name
+      additionalProperties: false
+    HierarchyNode:
+      type: object
+      properties:
+        classes:
+          type: array
+          minItems: 2
+          maxItems: 2000
+          items:
+            type: string
+            minLength: 1
+            maxLength: 500
+        features:
+          type: array
+          minItems: 0
+          maxItems: 2000
+          description: 'Measured to choose among its parts. Left out: they are chosen for you.'
+          items:
+            type: string
+            minLength: 1
+            maxLength: 500
+      required:
+      - classes
+      additionalProperties: false
+    StateSpaceMethod:
+      type: object
+      properties:
+        name:
+          type: string
+          enum:
+          - state_space
+          description: Searches a hierarchy of classes, best first, for the class of least path price
+            plus risk.
+        time_limit:
+          type: number
+          default: 60.0
+          minimum: 0.01
+          maximum: 86400.0
+          description: Seconds for the whole build, folds included.
+        seed:
+          type: integer
+          default: 0
+          minimum: 0
+          maximum: 4294967295
+          description: Seeds every random choice.
+        folds:
+          type: integer
+          default: 5
+          minimum: 0
+          maximum: 100
+          description: 'Datasets only: folds for the cross-validated estimate. 0 skips it.'
+        intervals:
+          type: integer
+          default: 12
+          minimum: 2
+          maximum: 256
+          description: The most intervals that a number is cut into.
+        most_nodes:
+          type: integer
+          default: 2000
+          minimum: 1
+          maximum: 200000
+          description: How far the rule is unrolled into a tree. The rest is worked out at request time.
+        hierarchy:
+          type:
+          - array
+          - 'null'
+          default: null
+          minItems: 1
+          maxItems: 2000
+          description: 'Sets of classes that nest, each with the features that choose among its parts.
+            The set of all classes is implied. Null: derived by clustering.'
+          items:
+            $ref: '#/components/schemas/HierarchyNode'
+        algorithm:
+          type: string
+          default: S
+          enum:
+          - S
+          - B
+          description: 'S: a goal''s risk depends on the features on its path. B: on all features.'
+      required:
+      - name
+      additionalProperties: false
+    NearestNeighbourMethod:
+      type: object
+      properties:
+        name:
+          type: string
+          enum:
+          - nearest_neighbour
+          description: The class of least path price plus distance to its nearest stored example.
+        time_limit:
+          type: number
+          default: 60.0
+          minimum: 0.01
+          maximum: 86400.0
+          description: Seconds for the whole build, folds included.
+        seed:
+          type: integer
+          default: 0
+          minimum: 0
+          maximum: 4294967295
+          description: Seeds every random choice.
+        folds:
+          type: integer
+          default: 5
+          minimum: 0
+          maximum: 100
+          description: 'Datasets only: folds for the cross-validated estimate. 0 skips it.'
+        intervals:
+          type: integer
+          default: 64
+          minimum: 2
+          maximum: 256
+          description: The most ranks that a number is cut into.
+        most_nodes:
+          type: integer
+          default: 2000
+          minimum: 1
+          maximum: 200000
+          description: How far the rule is unrolled into a tree. The rest is worked out at request time.
+        hierarchy:
+          type:
+          - array
+          - 'null'
+          default: null
+          minItems: 1
+          maxItems: 2000
+          description: 'Sets of classes that nest, each with the features that choose among its parts.
+            The set of all classes is implied. Null: derived by clustering.'
+          items:
+            $ref: '#/components/schemas/HierarchyNode'
+        examples:
+          type: integer
+          default: 5000
+          minimum: 10
+          maximum: 30000
+          description: About how many rows are kept.
+        distance_cost:
+          type:
+          - number
+          - 'null'
+          default: null
+          minimum: 0.0
+          maximum: 1000000000000000.0
+          description: 'What one unit of distance costs. Null: 10 times the mean loss of an error.'
+      required:
+      - name
+      additionalProperties: false
+    PairwiseMethod:
+      type: object
+      properties:
+        name:
+          type: string
+          enum:
+          - pairwise
+          description: A small classifier for each pair of classes, each with its own features, and a
+            vote.
+        time_limit:
+          type: number
+          default: 60.0
+          minimum: 0.01
+          maximum: 86400.0
+          description: Seconds for the whole build, folds included.
+        seed:
+          type: integer
+          default: 0
+          minimum: 0
+          maximum: 4294967295
+          description: Seeds every random choice.
+        folds:
+          type: integer
+          default: 5
+          minimum: 0
+          maximum: 100
+          description: 'Datasets only: folds for the cross-validated estimate. 0 skips it.'
+        intervals:
+          type: integer
+          default: 12
+          minimum: 2
+          maximum: 256
+          description: The most intervals that a number is cut into.
+        most_nodes:
+          type: integer
+          default: 2000
+          minimum: 1
+          maximum: 200000
+          description: How far the rule is unrolled into a tree. The rest is worked out at request time.
+        reject_as:
+          type:
+          - string
+          - 'null'
+          default: null
+          minLength: 1
+          maxLength: 500
+          description: 'The extra decision for a case that the vote rejects. Null: the class of least
+            risk.'
+        vote:
+          type: string
+          default: unanimous
+          enum:
+          - unanimous
+          - majority
+          description: '`unanimous` accepts a class that wins all its matches, and `majority` the one
+            class that wins the most.'
+      required:
+      - name
+      additionalProperties: false
+    OneVsRestMethod:
+      type: object
+      properties:
+        name:
+          type: string
+          enum:
+          - one_vs_rest
+          description: A small classifier for each class, each with its own features, and a vote.
+        time_limit:
+          type: number
+          default: 60.0
+          minimum: 0.01
+          maximum: 86400.0
+          description: Seconds for the whole build, folds included.
+        seed:
+          type: integer
+          default: 0
+          minimum: 0
+          maximum: 4294967295
+          description: Seeds every random choice.
+        folds:
+          type: integer
+          default: 5
+          minimum: 0
+          maximum: 100
+          description: 'Datasets only: folds for the cross-validated estimate. 0 skips it.'
+        intervals:
+          type: integer
+          default: 12
+          minimum: 2
+          maximum: 256
+          description: The most intervals that a number is cut into.
+        most_nodes:
+          type: integer
+          default: 2000
+          minimum: 1
+          maximum: 200000
+          description: How far the rule is unrolled into a tree. The rest is worked out at request time.
+        reject_as:
+          type:
+          - string
+          - 'null'
+          default: null
+          minLength: 1
+          maxLength: 500
+          description: 'The extra decision for a case that the vote rejects. Null: the class of least
+            risk.'
+        vote:
+          type: string
+          default: unique
+          enum:
+          - unique
+          - first
+          description: '`unique` accepts a class if no other accepts, and `first` the first that accepts.'
+        order:
+          type:
+          - array
+          - 'null'
+          default: null
+          minItems: 1
+          maxItems: 2000
+          description: The classes to try first. The others follow as declared.
+          items:
+            type: string
+            minLength: 1
+            maxLength: 500
+      required:
+      - name
+      additionalProperties: false
+    EliminationMethod:
+      type: object
+      properties:
+        name:
+          type: string
+          enum:
+          - elimination
+          description: 'For hundreds of classes: stages drop most of them, and a deeper search separates
+            the rest.'
+        time_limit:
+          type: number
+          default: 60.0
+          minimum: 0.01
+          maximum: 86400.0
+          description: Seconds for the whole build, folds included.
+        seed:
+          type: integer
+          default: 0
+          minimum: 0
+          maximum: 4294967295
+          description: Seeds every random choice.
+        folds:
+          type: integer
+          default: 5
+          minimum: 0
+          maximum: 100
+          description: 'Datasets only: folds for the cross-validated estimate. 0 skips it.'
+        intervals:
+          type: integer
+          default: 12
+          minimum: 2
+          maximum: 256
+          description: The most intervals that a number is cut into.
+        most_nodes:
+          type: integer
+          default: 2000
+          minimum: 1
+          maximum: 200000
+          description: How far the rule is unrolled into a tree. The rest is worked out at request time.
+        risk:
+          type: number
+          default: 0.001
+          minimum: 0.0
+          maximum: 0.5
+          description: The share of the probability, weighted by loss, that one stage may drop.
+        finalists:
+          type: integer
+          default: 8
+          minimum: 2
+          maximum: 100
+          description: How many classes the stages leave.
+      required:
+      - name
+      additionalProperties: false
     Method:
       oneOf:
       - $ref: '#/components/schemas/AutoMethod'
       - $ref: '#/components/schemas/ExactMethod'
       - $ref: '#/components/schemas/LookaheadMethod'
+      - $ref: '#/components/schemas/FixedOrderMethod'
+      - $ref: '#/components/schemas/AllFeaturesMethod'
+      - $ref: '#/components/schemas/ThresholdsMethod'
+      - $ref: '#/components/schemas/TopDownMethod'
+      - $ref: '#/components/schemas/PartitionMethod'
+      - $ref: '#/components/schemas/StateSpaceMethod'
+      - $ref: '#/components/schemas/NearestNeighbourMethod'
+      - $ref: '#/components/schemas/PairwiseMethod'
+      - $ref: '#/components/schemas/OneVsRestMethod'
+      - $ref: '#/components/schemas/EliminationMethod'
       discriminator:
         propertyName: name
         mapping:
           auto: '#/components/schemas/AutoMethod'
           exact: '#/components/schemas/ExactMethod'
           lookahead: '#/components/schemas/LookaheadMethod'
+          fixed_order: '#/components/schemas/FixedOrderMethod'
+          all_features: '#/components/schemas/AllFeaturesMethod'
+          thresholds: '#/components/schemas/ThresholdsMethod'
+          top_down: '#/components/schemas/TopDownMethod'
+          partition: '#/components/schemas/PartitionMethod'
+          state_space: '#/components/schemas/StateSpaceMethod'
+          nearest_neighbour: '#/components/schemas/NearestNeighbourMethod'
+          pairwise: '#/components/schemas/PairwiseMethod'
+          one_vs_rest: '#/components/schemas/OneVsRestMethod'
+          elimination: '#/components/schemas/EliminationMethod'
     BuildRequest:
       type: object
       properties:

@@ -25,7 +25,7 @@ def _parser() -> tuple[ArgumentParser, list[str]]:
     parser.add_argument(
         "--exact-rows-data", type=_folder, help="with no name: --data of exact-rows"
     )
-    parser.add_argument("--learn-data", type=_folder, help="with no name: --data of learn")
+    parser.add_argument("--learn-data", type=_folder, help="with no name: --data of the others")
     named = parser.add_subparsers(dest="name")
 
     rows = named.add_parser("exact-rows", help="`exact` beside STreeD, on public tables")
@@ -58,6 +58,19 @@ def _parser() -> tuple[ArgumentParser, list[str]]:
     learn.add_argument("--extra", action="store_true", help="add scikit-learn's tables")
     learn.add_argument("--estimates", action="store_true", help="check the reported costs too")
     learn.add_argument("--jobs", type=int, default=usable_cores(), help="processes")
+
+    methods = named.add_parser("methods", help="every method, on small and large inputs")
+    methods.add_argument("--only", type=_names, help="inputs, separated by commas")
+    methods.add_argument("--methods", type=_names, help="separated by commas")
+    methods.add_argument("--learn", type=_folder, help="more inputs, as for `learn --data`")
+    methods.add_argument("--time-limit", type=float, default=10)
+
+    replanning = named.add_parser("replanning", help="held-out cost when callers leave the tree")
+    replanning.add_argument("--data", type=_folder, help="as for `learn`")
+    replanning.add_argument("--only", type=_names, help="datasets, separated by commas")
+    replanning.add_argument("--first-seed", type=int, default=0)
+    replanning.add_argument("--splits", type=int, default=5)
+    replanning.add_argument("--floors", action="store_true", help="measure recall floors instead")
     return parser, list(named.choices)
 
 
@@ -72,9 +85,9 @@ def _chosen() -> list[Namespace]:
     for name in names:
         options = parser.parse_args([name])
         if "data" in options:
-            options.data = getattr(given, f"{name}-data".replace("-", "_"))
+            options.data = given.exact_rows_data if name == "exact-rows" else given.learn_data
             if not options.data:
-                print(f"Leaving out {name}, which needs --{name}-data.")
+                print(f"Leaving out {name}, which needs data: see --help.")
                 continue
         chosen.append(options)
     return chosen

@@ -1,5 +1,7 @@
 """What classify really serves for a definition, summed over all outcomes."""
 
+from itertools import product
+
 import pytest
 
 from tests.oracles.costs import outcome_cost
@@ -37,3 +39,10 @@ def served_recall(version, oracle, **fields):
             label = reply["decision"]
             found[label] += oracle.probability(answers) * oracle.posterior(answers)[label]
     return {label: found[label] / prior for label, prior in oracle.priors.items()}
+
+
+def every_case(oracle):
+    """Each complete set of answers that can occur."""
+    outcomes = product(*(feature["outcomes"] for feature in oracle.features.values()))
+    cases = (dict(zip(oracle.features, values, strict=True)) for values in outcomes)
+    return [case for case in cases if oracle.probability(case) > 0]

@@ -44,6 +44,21 @@ class Definition:
         least = self._least(_state(answers), math.inf, frozenset(unavailable), budget)
         return least / self.probability(answers)
 
+    def risks(self, answers=None):
+        """The expected loss of each decision."""
+        risks = self._risks(_state(answers))
+        return {decided: risk / self.probability(answers) for decided, risk in risks.items()}
+
+    def actions(self, answers=None):
+        """The least expected cost after asking each feature, or deciding, keyed as `(name,)`."""
+
+        def onward(child):
+            return self._least(child, math.inf, frozenset(), math.inf)
+
+        state, chance = _state(answers), self.probability(answers)
+        asks = {name: self._ask(state, name, onward) / chance for name in self._open(state)}
+        return asks | {(decided,): risk for decided, risk in self.risks(answers).items()}
+
     def lookahead(self, steps, answers=None, *, unavailable=()):
         """The true expected cost of planning `steps` ahead, and again after every answer."""
         unavailable = frozenset(unavailable)

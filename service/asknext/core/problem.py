@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
+from graphlib import TopologicalSorter
 
 import numpy as np
 
@@ -57,6 +58,13 @@ class Problem:
         return least
 
     @cached_property
+    def most_to_pay(self) -> float:
+        """No bill can be higher."""
+        tariff = self.tariff
+        parts = tariff.cost, tariff.cost_after, tariff.group_cost, tariff.surcharges
+        return float(sum(part.sum() for part in parts))
+
+    @cached_property
     def regrets(self) -> Floats:
         """For each class, what naming another costs on average over the best decision."""
         wrong = ~np.eye(len(self.classes), dtype=np.bool_)
@@ -95,6 +103,19 @@ class Problem:
             while not known[feature]:
                 order.append(costs.next_on_way(self.tariff, known, feature))
                 known[order[-1]] = True
+        return order
+
+    @cached_property
+    def declared_order(self) -> list[int]:
+        """At each turn, the earliest declared feature whose prerequisites are known."""
+        sorter = TopologicalSorter({f: self.prerequisites(f) for f in range(len(self.features))})
+        sorter.prepare()
+        order: list[int] = []
+        ready: set[int] = set()
+        while ready := ready.union(sorter.get_ready()):
+            order.append(min(ready))
+            ready.remove(order[-1])
+            sorter.done(order[-1])
         return order
 
     def bills(self, order: Iterable[int], known: Flags | None = None) -> Floats:

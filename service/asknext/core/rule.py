@@ -9,6 +9,7 @@ from typing import NamedTuple, Protocol
 import numpy as np
 
 from asknext.core.problem import Problem
+from asknext.core.stored import Stored
 from asknext.kernels.jit import Floats
 from asknext.kernels.walk import DECIDE, REJECT
 
@@ -42,6 +43,8 @@ class Verdict(NamedTuple):
 
 
 class Rule(Protocol):
+    stored: Stored  # all that it is made from, but for the problem
+
     def decide(self, case: Case) -> Verdict: ...
 
     def probabilities(self, values: Floats) -> Floats:

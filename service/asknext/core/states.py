@@ -47,5 +47,8 @@ class Digits(NamedTuple):
         upper[first + lattices.width] = np.nan
         return cls(first, upper)
 
+    def uppers(self, feature: int, width: int) -> Floats:
+        return self.upper[self.first[feature] :][:width]
+
     def values(self, digits: CodeTable) -> FloatTable:
         return self.upper.take(self.first + digits)

@@ -2,6 +2,7 @@
 
 from copy import deepcopy
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 import numpy as np
 
@@ -9,7 +10,7 @@ from asknext.core.problem import Problem
 from asknext.kernels import walk
 from asknext.kernels.jit import Flags, Floats, FloatTable, Ints
 from asknext.kernels.sample import Draft
-from asknext.kernels.walk import PLAN, Nodes, Paths
+from asknext.kernels.walk import DECIDE, PLAN, Nodes, Paths
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,11 +82,65 @@ class Tree:
         tree = replace(self, nodes=deepcopy(self.nodes))
         kept, shapes = np.zeros(len(self), np.bool_), np.empty(len(self), np.int64)
         walk.merge_alike(tree.nodes, self.decision, problem.numeric, shapes, kept)
-        feature, _, edge_count, upper, child = tree.nodes
-        edges, counts = tree.edges(np.flatnonzero(kept)), edge_count[kept]
+        return tree._keeping(kept)
+
+    def levels(self) -> list[Ints]:
+        """The nodes at each depth."""
+        levels = [np.zeros(1, dtype=np.int64)]
+        while len(children := np.unique(self.nodes.child[self.edges(levels[-1])])):
+            levels.append(children)
+        return levels
+
+    def cut_back(self, asks: Flags) -> "Tree":
+        """The tree in which only the marked nodes still ask."""
+        feature, _, edge_count, _, _ = self.nodes
+        nodes = self.nodes._replace(
+            feature=np.where(asks | (feature < 0), feature, DECIDE), edge_count=edge_count * asks
+        )
+        tree, kept = replace(self, nodes=nodes), np.zeros(len(self), np.bool_)
+        kept[np.concatenate(tree.levels())] = True
+        return tree._keeping(kept)
+
+    def _keeping(self, kept: Flags) -> "Tree":
+        feature, _, edge_count, upper, child = self.nodes
+        edges, counts = self.edges(np.flatnonzero(kept)), edge_count[kept]
         renumbered = (np.cumsum(kept) - 1)[child[edges]]
         nodes = Nodes(feature[kept], np.cumsum(counts) - counts, counts, upper[edges], renumbered)
-        return Tree(nodes, self.decision[kept])
+        probabilities = None if self.probabilities is None else self.probabilities[kept]
+        return Tree(nodes, self.decision[kept], probabilities)
+
+
+class Sapling:
+    """A tree that is built one node at a time. It starts as a root that decides."""
+
+    def __init__(self, decision: int) -> None:
+        self._links, self._decisions = [(DECIDE, 0, 0)], [decision]
+        self._upper: list[float] = []
+        self._child: list[int] = []
+
+    def __len__(self) -> int:
+        return len(self._links)
+
+    def add_leaf(self, decision: int, kind: int = DECIDE) -> int:
+        self._links.append((kind, 0, 0))
+        self._decisions.append(decision)
+        return len(self) - 1
+
+    def settle(self, node: int, kind: int, decision: int) -> None:
+        self._links[node], self._decisions[node] = (kind, 0, 0), decision
+
+    def split(self, node: int, feature: int, uppers: list[float], children: list[int]) -> None:
+        """Takes the largest value of each bin, and its child. Neighbours may share one."""
+        ends = [bin_ for bin_, (own, after) in enumerate(pairwise(children)) if own != after]
+        self._links[node] = feature, len(self._child), len(ends) + 1
+        self._upper += [*(uppers[end] for end in ends), np.inf]
+        self._child += [*(children[end] for end in ends), children[-1]]
+
+    def tree(self, probabilities: FloatTable | None = None) -> Tree:
+        feature, first_edge, edge_count = np.array(self._links, dtype=np.int64).T.copy()
+        upper, child = np.array(self._upper, np.float64), np.array(self._child, np.int64)
+        nodes = Nodes(feature, first_edge, edge_count, upper, child)
+        return Tree(nodes, np.array(self._decisions, np.int64), probabilities)
 
 
 def ranks(counts: Ints) -> Ints:

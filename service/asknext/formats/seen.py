@@ -7,8 +7,8 @@ import numpy as np
 
 from asknext.core.problem import Problem
 from asknext.core.rows import Rows
+from asknext.core.stored import Stored
 from asknext.core.tree import Tree
-from asknext.formats.stored import check_array
 from asknext.kernels.jit import Floats
 
 _MARGIN = 0.25  # of the span of the training values
@@ -29,7 +29,7 @@ def usual_ranges(problem: Problem, arrays: Mapping[str, Any]) -> dict[str, tuple
     """By name, for each number that had any value."""
     if "seen_range" not in arrays:
         return {}
-    ranges = check_array(arrays, "seen_range", np.float64, (len(problem.features), 2), False)
+    ranges = Stored(arrays).array("seen_range", np.float64, (len(problem.features), 2))
     return {
         feature.name: (low, high)
         for feature, (low, high) in zip(problem.features, ranges.tolist(), strict=True)
@@ -41,4 +41,4 @@ def rows_ended(arrays: Mapping[str, Any]) -> Floats:
     """How many training rows end at each node. Format 1 kept only their share and their weight."""
     if "seen_rows" not in arrays:
         return np.asarray(arrays["ended"] * arrays["sample_mass"].sum())
-    return check_array(arrays, "seen_rows", np.float64, arrays["ended"].shape)
+    return Stored(arrays).amounts("seen_rows", len(arrays["ended"]), most=1e12)

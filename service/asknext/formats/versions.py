@@ -4,7 +4,8 @@ Format 1 is the problem as JSON, and a NumPy archive without pickles: the fields
 `decision` and `ended`, and for a dataset `probabilities` and the fields of the planning `Sample`.
 Where floors raised the losses that the policy chooses by, those are in `steering_loss`.
 
-Format 2 adds arrays that are optional: `seen_*` (see `formats.seen`) and `rule_*`.
+Format 2 adds arrays that are optional: `seen_*` (see `formats.seen`), and `rule_*` where the
+tree hands over to a rule, whose class says what they are.
 """
 
 import io
@@ -20,7 +21,10 @@ from asknext.core.definition import Definition
 from asknext.core.effort import Effort, Progress
 from asknext.core.evaluator import reach
 from asknext.core.policy import Planner, Policy
+from asknext.core.problem import Problem
 from asknext.core.rows import Rows
+from asknext.core.rule import Rule
+from asknext.core.stored import Arrays, Stored
 from asknext.core.tree import Tree
 from asknext.errors import Refusal
 from asknext.formats import remarks
@@ -101,12 +105,12 @@ def make_version(
     notes = remarks.on_population(problem, core, population)
     floors = np.array([problem.get("min_recall", {}).get(name, 0.0) for name in core.classes])
     outcome = build(core, population, floors, chosen, options, effort, on_progress)
-    payload = _pack(outcome.trial, population)
+    payload = _pack(outcome.trial, population, chosen.name)
     report = make_report(outcome, notes, time.monotonic() - started)
     return Built(remarks.with_findings(problem, report), payload)
 
 
-def _pack(trial: Trial, population: Definition | Rows) -> bytes:
+def _pack(trial: Trial, population: Definition | Rows, method: str) -> bytes:
     tree, planner = trial.policy.tree, trial.policy.planner
     arrays: dict[str, Any] = tree.nodes._asdict()
     arrays |= {"decision": tree.decision, "ended": trial.own.ended}
@@ -117,6 +121,9 @@ def _pack(trial: Trial, population: Definition | Rows) -> bytes:
         arrays |= {f"sample_{name}": part for name, part in planner.sample._asdict().items()}
     if isinstance(population, Rows):
         arrays |= seen_arrays(tree, population)
+    if rule := trial.policy.rule:
+        arrays["rule_method"] = np.array(list(method.encode()))
+        arrays |= {f"rule_{name}": part for name, part in rule.stored.arrays.items()}
     archive = io.BytesIO()
     np.savez(archive, allow_pickle=False, **arrays)
     return archive.getvalue()
@@ -144,5 +151,15 @@ def open_version(format: int, problem: Json, payload: bytes) -> Model:
     rows = None
     if isinstance(planner, SamplePlanner):
         nbytes, rows = nbytes + planner.most_cached_bytes, rows_ended(arrays)
-    policy = Policy(core, steering, tree, planner)
+    policy = Policy(core, steering, tree, planner, _rule(steering, arrays))
     return Model(problem, policy, arrays["ended"], nbytes, usual_ranges(core, arrays), rows)
+
+
+def _rule(problem: Problem, arrays: Arrays) -> Rule | None:
+    stored = Stored({name[5:]: part for name, part in arrays.items() if name.startswith("rule_")})
+    if not stored.arrays:
+        return None
+    method = METHODS.get(bytes(stored.places("method", None, below=128).tolist()).decode())
+    open_rule = method.rule if method else None
+    stored.require("method", open_rule is not None)
+    return open_rule(problem, stored) if open_rule else None

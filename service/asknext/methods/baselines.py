@@ -9,7 +9,6 @@ from asknext.core.definition import Definition
 from asknext.core.mixture import Tabulated, unmixed
 from asknext.core.problem import Problem
 from asknext.core.rows import Rows
-from asknext.kernels.costs import next_on_way
 from asknext.kernels.jit import Flags, Floats
 from asknext.methods.datasets.binning import bin_rows
 from asknext.methods.datasets.forest import Forest
@@ -23,18 +22,6 @@ def no_features(problem: Problem, priors: Floats) -> float:
     return float(problem.decide_each(priors[None])[1][0])
 
 
-def _price_of_everything(problem: Problem) -> float:
-    """In declared order, as far as prerequisites allow."""
-    known, bill = problem.no_features(), 0.0
-    waiting = list(range(len(problem.features)))
-    while waiting:
-        feature = next(f for f in waiting if next_on_way(problem.tariff, known, f) == f)
-        bill += problem.price(known, feature)
-        known[feature] = True
-        waiting.remove(feature)
-    return bill
-
-
 def _with_outcome_costs(problem: Problem) -> list[int]:
     return [int(feature) for feature in np.flatnonzero(np.diff(problem.tariff.first_surcharge))]
 
@@ -45,7 +32,7 @@ def all_features_of_definition(
     """Exact if the joint distribution is small enough to write out, and otherwise simulated."""
     problem, definition = unmixed(problem, definition)
     classes, unknown = len(problem.classes), definition.nothing_known()
-    bill = _price_of_everything(problem)
+    bill = float(problem.bills(problem.declared_order).sum())
     for feature in _with_outcome_costs(problem):
         chances = definition.blocks[definition.block_of[feature]].joint([feature], {}, unknown)
         outcomes = np.arange(chances.shape[1])
@@ -83,7 +70,7 @@ def all_features_of_rows(
     problem: Problem, rows: Rows, rng: np.random.Generator, stop: Flags
 ) -> float:
     """The loss is that of a small random forest, on rows that its trees never saw."""
-    bill = _price_of_everything(problem)
+    bill = float(problem.bills(problem.declared_order).sum())
     for feature in _with_outcome_costs(problem):
         extras = problem.surcharges(np.full(len(rows), feature), rows.values[:, feature])
         bill += float(np.average(extras, weights=rows.weights))

@@ -9,6 +9,7 @@ from asknext.core.effort import Effort
 from asknext.core.problem import Problem
 from asknext.core.rows import Rows
 from asknext.core.rule import Rule
+from asknext.core.stored import Stored
 from asknext.core.tree import Tree
 from asknext.errors import Fault
 from asknext.kernels.sample import Sample
@@ -37,6 +38,7 @@ class Method(Generic[OwnOptions]):
     from_dataset: Callable[[Problem, Rows, OwnOptions, Effort], Fit] | None
     # What it cannot do with a problem, so that the request is refused before it is queued.
     misfits: Callable[[Problem, OwnOptions], Iterable[Fault]] | None = None
+    rule: Callable[[Problem, Stored], Rule] | None = None  # opens a stored `Fit.rule`
 
     @property
     def inputs(self) -> tuple[str, ...]:

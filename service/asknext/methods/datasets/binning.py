@@ -11,9 +11,10 @@ from asknext.kernels.jit import Floats, FloatTable, Ints
 from asknext.kernels.sample import Sample, informative_ends
 
 _FINE_BINS = 2048
+_MOST_MASS_CELLS = 50_000_000
 
 
-def _between(below: Floats, above: Floats) -> Floats:
+def between(below: Floats, above: Floats) -> Floats:
     """Midpoints without rounding noise, so that 0.1 and 0.2 give 0.15."""
     tidy = np.array([float(f"{middle:.12g}") for middle in (below / 2 + above / 2).tolist()])
     return np.where((below <= tidy) & (tidy < above), tidy, below)
@@ -26,7 +27,7 @@ def cuts_of(numbers: Floats, rows: Rows, intervals: int) -> tuple[Floats, bool]:
     """
     distinct, counts = np.unique(numbers[~np.isnan(numbers)], return_counts=True)
     if len(distinct) <= intervals:
-        return _between(distinct[:-1], distinct[1:]), True
+        return between(distinct[:-1], distinct[1:]), True
 
     def quantile_ends(bins: int) -> Ints:
         ends = np.searchsorted(counts.cumsum(), np.arange(1, bins) * counts.sum() / bins)
@@ -40,7 +41,7 @@ def cuts_of(numbers: Floats, rows: Rows, intervals: int) -> tuple[Floats, bool]:
     )
     telling = fine[informative_ends(masses.reshape(-1, classes), min(intervals // 4, 16) + 1)]
     ends = np.union1d(telling, quantile_ends(intervals - len(telling)))
-    return _between(distinct[ends], distinct[ends + 1]), False
+    return between(distinct[ends], distinct[ends + 1]), False
 
 
 def choose_cuts(
@@ -72,6 +73,11 @@ def make_sample(
     return Sample(bins, masses, problem.numeric, offsets(map(len, uppers)), np.concatenate(uppers))
 
 
+def fitting_memory(problem: Problem, rows: Rows, rng: np.random.Generator) -> Rows:
+    """A sample holds a mass for every row and class."""
+    return rows.at_most(_MOST_MASS_CELLS // len(problem.classes), rng)
+
+
 def bin_rows(problem: Problem, rows: Rows, intervals: int) -> Sample:
     cuts, _ = choose_cuts(problem, rows, intervals)
     return make_sample(problem, cuts, rows.values, rows.masses(len(problem.classes)))
@@ -89,6 +95,12 @@ def thinned(sample: Sample, count: int, rng: np.random.Generator) -> Sample:
     # A row that stands for many is still one row's evidence.
     mass *= min(1, len(kept) / mass.sum())
     return sample._replace(bins=np.ascontiguousarray(sample.bins[:, kept]), mass=mass)
+
+
+def totals(masses: FloatTable, groups: Ints, count: int = 0) -> FloatTable:
+    """The class masses of each group of rows."""
+    sums = [np.bincount(groups, own, count) for own in masses.T]
+    return np.column_stack(sums).astype(np.float64)
 
 
 def widest(sample: Sample) -> int:

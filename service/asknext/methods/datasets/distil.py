@@ -10,7 +10,7 @@ from asknext.core.effort import Effort
 from asknext.core.problem import Problem
 from asknext.core.rows import Rows
 from asknext.kernels.sample import Sample
-from asknext.methods.datasets.binning import choose_cuts, make_sample, thinned
+from asknext.methods.datasets.binning import choose_cuts, fitting_memory, make_sample, thinned
 from asknext.methods.datasets.greedy import Grown, grow_tree, priced_style
 from asknext.methods.datasets.teacher import Teacher
 from asknext.methods.method import Fit
@@ -22,7 +22,6 @@ _TEACHER_WORTH = 10_000  # in real rows
 # With more rows than this a teacher adds little, and with more cells it takes too long.
 _TAUGHT_ROWS, _TAUGHT_CELLS = 15_000, 40_000_000
 _CUT_ROWS, _TRIAL_ROWS = 50_000, 25_000
-_MOST_MASS_CELLS = 50_000_000
 _PRICE_POWERS = (0.5, 0.2, 1.0, 0.0)
 _RIVALS, _RIVAL_DEPTH, _RIVAL_CELLS = 4, 3, 2_000_000
 
@@ -44,9 +43,9 @@ def split_penalty(problem: Problem, sample: Sample) -> float:
     return noise_in_errors(sample) * float(masses @ problem.regrets / masses.sum())
 
 
-def _taught_sample(
-    problem: Problem, rows: Rows, effort: Effort, rng: np.random.Generator
-) -> Sample:
+def taught_sample(problem: Problem, rows: Rows, effort: Effort, rng: np.random.Generator) -> Sample:
+    """The real rows, and if they are few, made-up ones as well."""
+    rows = fitting_memory(problem, rows, rng)
     cuts, _ = choose_cuts(problem, rows.at_most(_CUT_ROWS, rng), _INTERVALS)
     values, masses = rows.values, rows.masses(len(problem.classes))
     cells = (len(rows) + _INVENTED_ROWS) * len(problem.features) * len(problem.classes)
@@ -72,12 +71,11 @@ def _cheapest(grown: list[Grown]) -> int:
 
 def distil(problem: Problem, rows: Rows, options: Options, effort: Effort) -> Fit:
     rng = options.rng("distil")
-    rows = rows.at_most(_MOST_MASS_CELLS // len(problem.classes), rng)
-    sample = _taught_sample(problem, rows, effort, rng)
-    return Fit(_grow_student(problem, sample, effort, rng).tree, sample=sample)
+    sample = taught_sample(problem, rows, effort, rng)
+    return Fit(grow_student(problem, sample, effort, rng).tree, sample=sample)
 
 
-def _grow_student(
+def grow_student(
     problem: Problem, sample: Sample, effort: Effort, rng: np.random.Generator
 ) -> Grown:
     """How much prices should count is tried out. The winning style is then grown with more care."""

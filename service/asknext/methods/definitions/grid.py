@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass, replace
-from functools import cache, cached_property, lru_cache
+from functools import cache, lru_cache
 
 import numpy as np
 from scipy.special import entr
@@ -14,9 +14,10 @@ from asknext.kernels.jit import Flags, Floats
 from asknext.kernels.lattices import Lattices
 
 DOZEN_STATES = 3**12  # of twelve binary features
+FEWEST_INTERVALS = 4
 _BUILD_LEAVES, _REQUEST_LEAVES = 300_000, 2**12
 _MOST_BLOCK_CELLS, _BLOCK_CELLS_A_SECOND = 100_000_000, 5_000_000
-_TRIMMED_REQUEST_STATES = 3**7
+_TRIMMED_REQUEST_STATES, _RULE_STATES = 3**7, 3**8
 # Tables of correlated normals are integrated numerically, so they are dearer to fill.
 _MOST_CORRELATED_CELLS, _MOST_CORRELATED_INTERVALS = 1_000_000, 48
 
@@ -39,6 +40,12 @@ def information(chances: Floats, belief: Floats) -> float:
     return float(entr(belief @ flat).sum() - belief @ entr(flat).sum(axis=1))
 
 
+def affordable(problem: Problem) -> Flags:
+    """Leaves out features that cost more than knowing the class could ever save."""
+    regret = problem.loss - problem.loss.min(axis=1, keepdims=True)
+    return np.asarray(problem.least_own_costs < regret.max(axis=0).min())
+
+
 class Grids:
     def __init__(self, problem: Problem, definition: Definition) -> None:
         self._problem, self._definition = problem, definition
@@ -46,19 +53,27 @@ class Grids:
         self._promise = cache(self._promise_of)
         self._shared = lru_cache(maxsize=2)(self._from_key)
 
-    @cached_property
-    def affordable(self) -> Flags:
-        """Leaves out features that cost more than knowing the class could ever save."""
-        regret = self._problem.loss - self._problem.loss.min(axis=1, keepdims=True)
-        return np.asarray(self._problem.least_own_costs < regret.max(axis=0).min())
+    @property
+    def fineness(self) -> int:
+        """Into how many intervals a build cuts each number, if it wants all the features."""
+        return self._intervals(~self._problem.no_features(), _BUILD_LEAVES)
 
-    def for_build(self, intervals: int | None, effort: Effort) -> Grid:
-        problem, wanted = self._problem, self.affordable
+    def for_build(self, intervals: int | None, effort: Effort, wanted: Flags | None = None) -> Grid:
+        wanted = affordable(self._problem) if wanted is None else wanted
         in_time = max(effort.seconds_left, 1) * _BLOCK_CELLS_A_SECOND
-        states = int(min(_MOST_BLOCK_CELLS, effort.memory // 100, in_time)) // len(problem.classes)
+        states = int(min(_MOST_BLOCK_CELLS, effort.memory // 100, in_time)) // len(
+            self._problem.classes
+        )
         intervals = intervals or self._intervals(wanted, _BUILD_LEAVES)
+        return self._noted(wanted, intervals, states)
+
+    def for_rule(self, intervals: int) -> Grid:
+        """Of all the features, and small, since a version stores it."""
+        return self._noted(~self._problem.no_features(), intervals, _RULE_STATES)
+
+    def _noted(self, wanted: Flags, intervals: int, states: int) -> Grid:
         grid = self._make(wanted, self._definition.nothing_known(), intervals, states, states)
-        notes = []
+        problem, notes = self._problem, []
         if grid.cuts:
             most = max(len(cuts) + 1 for cuts in grid.cuts.values())
             notes.append(
@@ -95,7 +110,7 @@ class Grids:
         room = (
             math.log(leaves) - np.log(self._problem.widths[wanted & ~self._problem.numeric]).sum()
         )
-        fewest = 8 if numbers <= 3 else 6 if numbers <= 8 else 4
+        fewest = 8 if numbers <= 3 else 6 if numbers <= 8 else FEWEST_INTERVALS
         return min(max(int(math.exp(room / max(numbers, 1))), fewest), 256)
 
     def _make(

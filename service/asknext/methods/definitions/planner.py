@@ -45,13 +45,6 @@ def _readers(
     )
 
 
-def _most_to_pay(problem: Problem) -> float:
-    """No budget from here up can ever bind."""
-    tariff = problem.tariff
-    parts = tariff.cost, tariff.cost_after, tariff.group_cost, tariff.surcharges
-    return float(sum(part.sum() for part in parts))
-
-
 class _Beams(threading.local):
     """A thread's last few workspaces. They are large, so no version keeps its own."""
 
@@ -102,7 +95,7 @@ class DefinitionPlanner:
         grid = self._grids.for_request(askable, evidence.values)
         askable &= grid.lattices.width > 0
         start = States.start(grid.lattices, belief, known)
-        budget = evidence.budget if evidence.budget < _most_to_pay(problem) else np.inf
+        budget = evidence.budget if evidence.budget < problem.most_to_pay else np.inf
         plan = partial(Plan, problem, grid.lattices, start, budget)
         small = state_count(grid.lattices, askable) <= DOZEN_STATES
         if small and (budget == np.inf or keeps_budgets(problem, askable)):

@@ -1,0 +1,1 @@
+"""What the methods that ask in one order share."""

@@ -1,0 +1,1 @@
+"""What the methods whose policy is a `Rule` share."""
