@@ -42,7 +42,7 @@ services:
 
   api:
     <<: *asknext
-    command: [serve, --no-worker, --example]
+    command: [serve, --no-worker]
     environment:
       <<: *database
       ASKNEXT_ADMIN_KEY: ${ASKNEXT_ADMIN_KEY:?set it to a long random string}

@@ -104,7 +104,6 @@ def test_the_stack_builds_and_serves_and_its_health_checks_tell_the_truth(reques
             container.service.said("serving at|worker is ready")
             eventually(container.is_healthy)
         client = api.service.client()
-        eventually(lambda: client.classify("triage").status_code == 200)
         assert client.build() == 1
 
         server.crash()
@@ -125,4 +124,5 @@ def test_the_stack_builds_and_serves_and_its_health_checks_tell_the_truth(reques
             container.service.process.terminate()
         for container in running:
             assert container.service.process.wait(30) == 0
-            assert SECRETS["POSTGRES_PASSWORD"] not in container.log.read_text()
+            for secret in (*SECRETS.values(), "#code="):
+                assert secret not in container.log.read_text()
