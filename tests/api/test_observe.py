@@ -1,6 +1,6 @@
 import json
 import logging
-import os
+import multiprocessing
 import re
 
 import pytest
@@ -118,16 +118,17 @@ def test_no_two_routes_share_a_label(app):
 
 def test_processes_that_count_at_once_lose_nothing():
     tally = Tally(["e"], 3)
-    children = []
-    for _ in range(3):
-        if not (child := os.fork()):
-            tally.take_own_row()
-            for _ in range(100_000):
-                tally.add("e", "200", 0.5)
-            os._exit(0)
-        children.append(child)
+
+    def count():
+        tally.take_own_row()
+        for _ in range(100_000):
+            tally.add("e", "200", 0.5)
+
+    children = [multiprocessing.get_context("fork").Process(target=count) for _ in range(3)]
     for child in children:
-        os.waitpid(child, 0)
+        child.start()
+    for child in children:
+        child.join()
     [counts] = tally.totals()
     assert (counts.by_status, counts.seconds) == ({200: 300_000}, 150_000)
     assert counts.at_most[-5:] == [0, 300_000, 300_000, 300_000, 300_000]
