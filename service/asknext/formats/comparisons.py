@@ -6,8 +6,7 @@ from typing import Any, NamedTuple
 from marshmallow import Schema, fields
 
 from asknext.errors import Fault, Refusal
-from asknext.formats.builds import BuildRequestSchema
-from asknext.formats.builds import source_of
+from asknext.formats.builds import BuildRequestSchema, source_of
 from asknext.formats.methods import DEFAULT_METHOD, MethodSchema, method_faults, misfit_faults
 from asknext.formats.rebuilds import CheckBuild
 from asknext.formats.schema import Items, Json, Number, about, load, refusal
