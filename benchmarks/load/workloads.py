@@ -108,12 +108,11 @@ def stored_steps(service: Service, database: str) -> Workload:
     service.build("stored", problem=_five_nodes())
 
     def requests(count: int) -> list[Request]:
-        """Two answers to each of some new cases. Opening them is not measured."""
-        cases = send(service, *[Request("POST", "/v1/cases", {"model": "stored"})] * (count // 4))
+        """One answer to each new case, after which half are decided. Opening is not measured."""
+        cases = send(service, *[Request("POST", "/v1/cases", {"model": "stored"})] * (count // 2))
         return [
-            Request("PATCH", f"/v1/cases/{case['id']}", {"answers": {feature: "no"}})
-            for feature in ("f0", "f1")
-            for case in cases
+            Request("PATCH", f"/v1/cases/{case['id']}", {"answers": {"f0": answer}})
+            for case, answer in zip(cases, cycle(["no", "yes"]))
         ]
 
     return Workload(f"A case's stored step, {database}", service, requests, _ON_TREE, MOST_STORED)
