@@ -41,8 +41,9 @@ def programs(peer: str) -> Path:
     if not (home / "installed").exists():
         print(f"Installing {peer} in {home}")
         uv = [sys.executable, "-m", "uv", "--quiet"]
+        packages = ["--compile-bytecode", *PACKAGES[peer]]
         subprocess.run([*uv, "venv", "--allow-existing", "-p", sys.executable, home], check=True)
-        subprocess.run([*uv, "pip", "install", "-p", home, *PACKAGES[peer]], check=True)
+        subprocess.run([*uv, "pip", "install", "-p", home, *packages], check=True)
         (home / "installed").touch()
     return home / "bin"
 
