@@ -4,7 +4,7 @@ from copy import deepcopy
 import pytest
 
 from asknext.formats.differences import policies
-from tests.client import RASH, refused
+from tests.client import GLUCOSE, RASH, refused
 from tests.problems import example
 from tests.stored.make import PUMPS, pumps_csv
 
@@ -97,3 +97,22 @@ def test_the_listed_cases_are_just_those_that_classify_decides_differently(
         assert met == ([] if ends[0] == ends[1] else [ends])
         differing += len(met)
     assert 0 < differing < 100
+
+
+def test_no_reply_about_a_version_holds_a_value_of_a_row(api):
+    values = [f"{random.Random(row).uniform(50, 170):.6f}1" for row in range(40)]
+    lines = (f"{value},{'sick' if float(value) > 110 else 'well'}\n" for value in values)
+    dataset = api.upload(("glucose,diagnosis\n" + "".join(lines)).encode())
+    for cost in (1, 500):
+        problem = GLUCOSE | {"features": [{"name": "glucose", "cost": cost}]}
+        api.build(problem=problem, dataset=dataset, method={"name": "exact", "folds": 0})
+    paths = (
+        "versions",
+        "builds",
+        "audit",
+        "models/m/versions/1",
+        "models/m/versions/1/diff?against=2",
+    )
+    shown = "".join(api.get(f"/v1/{path}").raise_for_status().text for path in paths)
+    assert '"at_most":1' in shown
+    assert [value for value in values if value in shown] == []

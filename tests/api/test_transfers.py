@@ -33,7 +33,9 @@ def test_every_method_gives_the_same_replies_once_imported(api, source):
         request = {"problem": PUMPS, "dataset": api.upload(pumps_csv())}
     imported = 0
     for name in [name for name, method in METHODS.items() if source in method.inputs]:
-        build = api.wait(api.submit(method={"name": name, "time_limit": 1, "folds": 0}, **request))
+        build = api.wait(
+            api.submit(method={"name": name, "time_limit": 0.5, "folds": 0}, **request)
+        )
         if number := build["version"]:
             response = bring(api, export(api, number))
             assert response.status_code == 201, (name, response.text)
@@ -66,6 +68,8 @@ def test_a_refused_import_leaves_nothing(api):
     api.build(problem=RASH)
     for file in (b"", b"age,sex\n", export(api)[:-30]):
         refused(bring(api, file), 422, "invalid_import")
+    form = api.post("/v1/models/copy/imports", files={"file": export(api)})
+    assert "--data-binary" in refused(form, 422, "invalid_import")["detail"]
     refused(bring(api, export(api), model="Copy"), 422, "invalid_name")
     refused(bring(api, export(api), alias="7"), 422, "invalid_request")
     refused(api.get("/v1/models/copy"), 404, "model_not_found")
@@ -86,6 +90,9 @@ def test_a_table_is_rebuilt_compared_and_carried_without_its_dataset(api):
     problem = {"table": "diagnostic", "target": "fault", "loss": {"default": 50}}
     api.build(problem=problem | {"features": features}, dataset=table)
     api.delete(f"/v1/datasets/{table}")
+    longer = api.upload(b"fault,lamp,volts\nfuse,dark,<= 1\nnone,lit,\nwire,dim,\n")
+    api.wait(api.post("/v1/models/m/versions/1/rebuild", json={"dataset": longer}).json()["id"])
+    assert api.classify(version=2, answers={"lamp": "dim"}).json()["decision"] == "wire"
     assert_same_replies(api, 1, bring(api, export(api)).raise_for_status().json())
     rebuilt = api.post("/v1/models/copy/versions/1/rebuild", json={"costs": {"volts": 500}})
     assert api.wait(rebuilt.json()["id"])["version"] == 2

@@ -20,7 +20,7 @@ MAX_FILE_BYTES, MAX_UNPACKED_BYTES, MAX_MANIFEST_BYTES = 256 * MIB, 512 * MIB, 9
 MAX_MEMBERS = 1_000
 MANIFEST = "version.json"
 _ARRAY = re.compile(r"([a-z][a-z0-9_]{0,62})\.npy")
-_DIRECTORY_ENTRY = b"PK\x01\x02"
+_FIRST_ENTRY, _DIRECTORY_ENTRY = b"PK\x03\x04", b"PK\x01\x02"
 
 
 def pack(manifest: Json, payload: bytes) -> bytes:
@@ -39,6 +39,9 @@ def pack(manifest: Json, payload: bytes) -> bytes:
 
 def unpack(file: bytes) -> tuple[Any, Arrays]:
     """The manifest and the arrays, neither of them checked. Sizes are, before any unpacking."""
+    if not file.startswith(_FIRST_ENTRY):
+        detail = "Send the exported file itself as the body, as `curl --data-binary @FILE` does."
+        raise Refusal("invalid_import", detail)
     # Opening a zip makes an object for every entry, so they are counted first.
     if file.count(_DIRECTORY_ENTRY) > MAX_MEMBERS:
         raise unusable(f"The file has more than {MAX_MEMBERS:,} parts.")
