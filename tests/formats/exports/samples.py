@@ -32,6 +32,7 @@ AWKWARD = [
     "a ... go to 2",
     "any result",
     "a | b",
+    "A | B",
     " padded ",
     "größe 日本語",
 ]

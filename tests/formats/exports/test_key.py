@@ -5,6 +5,7 @@ from operator import eq, ge, gt, le, lt
 import pytest
 
 from asknext.formats.exports import export
+from asknext.methods import METHODS
 from tests.building import build
 from tests.formats.exports.samples import (
     AWKWARD,
@@ -15,6 +16,7 @@ from tests.formats.exports.samples import (
     one_test_tells_all,
     scattered,
 )
+from tests.oracles.generate import random_table
 from tests.problems import example
 from tests.seeds import seeds
 
@@ -69,6 +71,22 @@ def test_so_it_does_with_prerequisites_and_questions():
     cases = list(decided_cases(version, 60))
     assert len({decision for _, decision in cases}) > 3
     assert all(follow(version, case) == decision for case, decision in cases)
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_so_it_does_for_every_method(method):
+    if "definition" in METHODS[method].inputs:
+        version = build(example("three-tests"), name=method)
+    else:
+        version = build(*random_table(1), name=method, folds=0)
+    cases = list(decided_cases(version))
+    assert cases
+    assert all(follow(version, case) == decision for case, decision in cases)
+
+
+def test_answers_that_no_class_gives_are_marked():
+    problem = one_test_tells_all(["a", "b"], outcomes=["a", "b", "neither"])
+    assert re.search(r"neither .*not expected, check", export(build(problem).model, "key"))
 
 
 def test_awkward_names_are_read_back_as_they_are():

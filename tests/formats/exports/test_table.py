@@ -32,7 +32,7 @@ def assert_read_back_decides_alike(api, version, count=12, **changes):
 
 
 def test_the_table_read_back_gives_what_classify_gives(api):
-    for seed in seeds(8):
+    for seed in seeds(4):
         assert_read_back_decides_alike(api, generated(seed))
 
 

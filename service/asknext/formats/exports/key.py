@@ -24,7 +24,7 @@ def _lines(view: View) -> Iterator[str]:
     def outcome(node: Node) -> str:
         if node.kind == "ask":
             return f"go to {numbers[node.id]}"
-        share = f"  [{percent(node.share)}]"
+        share = f"  [{phrases.share_of(node)}]"
         if node.kind == "decide":
             return f"decide {name(view.decisions[node.decision])}{share}"
         if node.kind == "plan":

@@ -47,7 +47,7 @@ def colours(node: Node) -> Colours:
 def node_label(view: View, node: Node) -> Label:
     share = phrases.percent(node.share)
     if node.kind == "decide":
-        return Label(wrapped(view.decisions[node.decision]), [share])
+        return Label(wrapped(view.decisions[node.decision]), wrapped(phrases.share_of(node), 20))
     if node.kind == "plan":
         return Label([phrases.PLANNED], [share])
     heading = wrapped(node.feature["name"] + phrases.unit_of(node.feature))

@@ -38,6 +38,11 @@ def percent(share: float) -> str:
     return f"{100 * share:.1f}".removesuffix(".0") + "%"
 
 
+def share_of(node: Node) -> str:
+    """A tree decides even on answers that cannot occur together, which classify refuses."""
+    return percent(node.share) if node.share else "0%: not expected, check the answers"
+
+
 def unit_of(feature: Json) -> str:
     return f" ({visible(feature['unit'])})" if feature.get("unit") else ""
 

@@ -9,7 +9,7 @@ from asknext.formats.exports import phrases
 from asknext.formats.exports.conditions import Condition, Intervals
 from asknext.formats.exports.limits import MAX_CELLS, joined, too_large
 from asknext.formats.exports.view import View
-from asknext.formats.tables.cells import write_name, write_outcomes
+from asknext.formats.tables.cells import write_name, write_names, write_outcomes
 
 _BYTE_ORDER_MARK = "\ufeff"  # without which Excel does not take a file for UTF-8
 
@@ -34,7 +34,7 @@ def _rows(view: View) -> Iterator[list[str]]:
 
     own_columns = [_unused(name, view) for name in ["cut"] * is_cut + ["decision"]]
     yield [write_name(name) for name in features + own_columns]
-    decisions = [write_name(name) for name in view.decisions]
+    decisions = write_names(view.decisions)
     for node, given in view.paths():
         if node.kind == "ask":
             continue
