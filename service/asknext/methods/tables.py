@@ -49,7 +49,8 @@ def taking_tables(method: Method[Any]) -> Method[Any]:
 def cases_of(table: Tabulated, rng: np.random.Generator) -> tuple[Rows, bool]:
     """Weighted cases that stand for a table, and whether they are all that it allows."""
     columns, priors = table.mixture.columns, table.by_row.priors
-    live, room = np.flatnonzero(priors), min(_MOST_CASES, _MOST_CELLS // len(columns))
+    width = max(len(columns), len(table.priors))
+    live, room = np.flatnonzero(priors), min(_MOST_CASES, _MOST_CELLS // width)
     choices = np.array([np.count_nonzero(column.table[live], axis=1) for column in columns])
     complete = sum(map(math.prod, choices.T.tolist())) <= room
     if complete:

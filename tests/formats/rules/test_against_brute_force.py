@@ -145,5 +145,7 @@ def test_every_method_is_billed_as_it_serves(method, kind):
     table = drawn(1, kind)
     version = built(table.problem, table.file(), name=method)
     assert version.report["expected"]["basis"] == "exact"
-    assert version.total == pytest.approx(table.served_cost(version))
-    assert version.total >= oracle.least_cost(table.rows, table.costs, table.loss) - 1e-9
+    assert version.total == pytest.approx(table.served_cost(version, follow="tree"))
+    # Without `follow`, a leaf's decision gives way if the answers rule its class out.
+    best = oracle.least_cost(table.rows, table.costs, table.loss)
+    assert best - 1e-9 <= table.served_cost(version) <= version.total + 1e-9
