@@ -3,7 +3,7 @@
 `secure_delete` is not enough: when SQLite moves rows between the pages of a table, it leaves stale
 copies that no deletion reaches. Overflow pages never move, and are zeroed when freed. So a case
 is padded to a size at which SQLite keeps only blanks in the table's page, and the rest in overflow
-pages. The sizes are from section 1.6 of https://www.sqlite.org/fileformat2.html, for 4 KiB pages.
+pages. With 4 KiB pages, that is a row of a multiple of 4092 bytes and up to 489 more.
 """
 
 from sqlalchemy import ColumnElement, Connection, Engine, delete, select
