@@ -1,5 +1,6 @@
 import re
-from contextlib import ExitStack
+
+import pytest
 
 from asknext.api import exports
 from asknext.formats.exports.tree_json import TreeSchema
@@ -68,13 +69,12 @@ def test_a_wrong_query_is_refused_by_name(api):
         assert problem["errors"][0]["pointer"] == f"/{name}"
 
 
-def test_exports_cannot_take_every_thread(api, monkeypatch):
+@pytest.mark.settings(threads=3)
+def test_drawings_cannot_take_every_thread(api):
     api.build()
-    monkeypatch.setattr(exports, "WAIT_SECONDS", 0)
-    with ExitStack() as running:
-        for _ in range(exports.MAX_AT_ONCE):
-            running.enter_context(exports._turn())
-        response = api.get(TREE)
+    with exports._turn_to_draw(3):
+        response = api.get(TREE + "?format=svg")
         assert "retry-after" in response.headers
         refused(response, 503, "service_unavailable")
-    assert api.get(TREE).status_code == 200
+        assert api.get(TREE).status_code == 200
+    assert api.get(TREE + "?format=svg").status_code == 200

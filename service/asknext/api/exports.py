@@ -2,7 +2,8 @@
 
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
+from functools import cache
 
 from flask import Response
 from marshmallow import Schema, fields, validate
@@ -17,8 +18,7 @@ from asknext.formats.schema import Json, about
 
 resource = Resource("exports", "A version's tree, to read, draw or print.")
 
-MAX_AT_ONCE, WAIT_SECONDS = 4, 2
-_TURNS = threading.BoundedSemaphore(MAX_AT_ONCE)
+SPARED_THREADS = 2
 _INERT = {
     "Content-Security-Policy": "default-src 'none'; sandbox",
     "X-Content-Type-Options": "nosniff",
@@ -69,7 +69,7 @@ def get_tree(call: Call, model: str, version: str) -> Response:
     query = call.query(QUERY)
     number = call.cache.number(model, number_or_alias(version))
     opened, chosen = call.cache.model(model, number), FORMATS[query["format"]]
-    with _turn():
+    with _turn_to_draw(call.queue.settings.threads) if chosen.media_type == SVG else nullcontext():
         text = export(opened, title=f"{model}, version {number}", **query)
     part = "".join(f"-{name}{query[name]}" for name in ("node", "depth") if query.get(name))
     response = Response(text, mimetype=chosen.media_type, headers=_INERT)
@@ -81,12 +81,18 @@ def get_tree(call: Call, model: str, version: str) -> Response:
     return response
 
 
+@cache
+def _turns(threads: int) -> threading.Semaphore:
+    return threading.Semaphore(max(1, threads - SPARED_THREADS))
+
+
 @contextmanager
-def _turn() -> Iterator[None]:
-    """Large exports take seconds, and must leave threads and memory for classify."""
-    if not _TURNS.acquire(timeout=WAIT_SECONDS):
-        raise ServiceUnavailable(f"This process is busy with {MAX_AT_ONCE} exports. Try again.")
+def _turn_to_draw(threads: int) -> Iterator[None]:
+    """A drawing can hold its thread for seconds, and so would waiting for a turn."""
+    turns = _turns(threads)
+    if not turns.acquire(blocking=False):
+        raise ServiceUnavailable("This process is busy with other drawings. Try again.")
     try:
         yield
     finally:
-        _TURNS.release()
+        turns.release()
