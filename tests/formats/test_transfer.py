@@ -155,12 +155,13 @@ def test_a_wrong_array_is_named(file, name, place, value, reason):
         import_version(zipped(manifest, arrays))
 
 
-def chain(depth):
-    """Asks one number again and again."""
+def chain(depth, edges=1):
+    """Asks one number again and again. All the edges of a node lead to the next."""
     manifest, _ = parts(GAUSSIANS)
     asks = np.arange(depth + 1) < depth
-    arrays = {"feature": asks - 1, "first_edge": np.arange(depth + 1), "edge_count": asks * 1}
-    arrays |= {"upper": np.full(depth, np.inf), "child": np.arange(1, depth + 1)}
+    arrays = {"feature": asks - 1, "first_edge": np.arange(depth + 1) * edges}
+    arrays |= {"edge_count": asks * edges, "child": np.arange(1, depth + 1).repeat(edges)}
+    arrays["upper"] = np.tile([*range(edges - 1), np.inf], depth)
     return zipped(manifest, arrays | {"decision": asks * 1, "ended": 1.0 - asks})
 
 
@@ -175,6 +176,12 @@ def test_the_deepest_tree_is_served_by_a_thread_and_a_deeper_one_is_refused():
     assert compare_policies(*models * 2)["same_decisions"]
     with pytest.raises(Refusal, match="deep"):
         import_version(chain(MAX_DEPTH + 1))
+
+
+def test_a_tree_whose_walk_would_not_end_is_refused():
+    import_version(chain(10, edges=2))
+    with pytest.raises(Refusal, match="hang"):
+        import_version(chain(60, edges=2))
 
 
 def test_the_problem_and_the_report_are_checked():

@@ -21,7 +21,7 @@ from asknext.formats.schema import Json
 from asknext.formats.versions import Model
 from asknext.kernels.walk import PLAN
 
-_MOST_WORK = 200_000  # conditions copied and outcomes matched: about a second
+_MOST_WORK = 150_000  # edges, outcomes and conditions that are looked at
 
 Given = dict[tuple[str, bool], Condition]  # by a feature's name, and whether it is a number
 
@@ -91,10 +91,11 @@ class _Walk:
         return None
 
     def _split(self, place: _Place, which: int, feature: Feature) -> None:
-        self._work += len(feature.outcomes)
-        for child, given in self.sides[which].split(place.nodes[which], feature, place.given):
+        side, node = self.sides[which], place.nodes[which]
+        self._work += len(feature.outcomes) + side.tree.nodes.edge_count.item(node)
+        for child, given in side.split(node, feature, place.given):
             nodes = (place.nodes[0], child) if which else (child, place.nodes[1])
-            share = min(side.shares.item(n) for side, n in zip(self.sides, nodes, strict=True))
+            share = min(each.shares.item(n) for each, n in zip(self.sides, nodes, strict=True))
             following = _Place(nodes, given, place.parted)
             heapq.heappush(self._pending, (-share, next(self._order), following))
             self._work += 2 + len(given) // 8
