@@ -62,6 +62,8 @@ def test_build_reports_and_the_command_line_overrides_the_file(run, files):
     assert (version["tags"], version["description"]) == ({"a": "1", "b": "3"}, "d")
     assert "asknext promote m 3" in run("build m rash.json").stdout
     assert run("build m rash.json --no-wait --json")["status"] == "queued"
+    ordered = run("build m rash.json -m fixed_order --set order=[rash] --json")
+    assert ordered["method"]["order"] == ["rash"]
     assert "steps" in run("methods lookahead").stdout
 
 

@@ -9,6 +9,7 @@ from asknext.cli import yaml_values
 from asknext.cli.problem_file import ProblemFile
 from asknext.cli.remote import Failure
 from asknext.formats.builds import BuildRequestSchema
+from asknext.formats.methods import MethodSchema
 from asknext.formats.problem import ProblemSchema
 
 PROBLEMS = sorted((Path(__file__).parents[1] / "problems").glob("*-*.json"))
@@ -80,7 +81,9 @@ def scalar_fields(schema, path=()):
 
 def test_every_field_of_a_build_is_read_as_its_schema_wants():
     found = [*scalar_fields(BuildRequestSchema()), *scalar_fields(ProblemSchema())]
-    assert len(found) > 50
+    for method in MethodSchema.type_schemas.values():
+        found += scalar_fields(method(), ("method",))
+    assert len(found) > 100
     for path, is_text in found:
         text = "12"
         for step in reversed(path):

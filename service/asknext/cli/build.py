@@ -9,7 +9,7 @@ import click
 
 from asknext.cli.data import Table, data_options
 from asknext.cli.remote import INPUT, Command, Failure, Json, Result, pairs, progress_bar, remote
-from asknext.cli.report import basis, interval, say_report
+from asknext.cli.report import basis, interval, say_report, scope_of_proof
 from asknext.cli.terminal import amount, say, say_table
 
 if TYPE_CHECKING:
@@ -74,7 +74,7 @@ def build(
     from asknext.cli.problem_file import ProblemFile
 
     table, file = Table(data, dataset, read), ProblemFile(problem)
-    chosen = {name: _setting(value) for name, value in settings.items()}
+    chosen = {name: _setting(name, value) for name, value in settings.items()}
     given = labels | {"method": _overlaid(chosen, {"name": method, "time_limit": time_limit})}
     with table.offered(client), file.placing_faults():
         options = _overlaid(file.options, given | {"dataset": table.id})
@@ -139,11 +139,11 @@ def methods(client: "Client", name: str | None) -> Result:
     return Result(found, partial(say_table, rows, "<<<"))
 
 
-def _setting(text: str) -> Any:
-    from asknext.cli.yaml_values import Misread, read
+def _setting(name: str, text: str) -> Any:
+    from asknext.cli.yaml_values import Misread, read, written
 
     try:
-        return read(text)
+        return read(f"{written(name)}: {text}")[name]
     except Misread as error:
         raise click.BadParameter(error.detail, param_hint="--set") from None
 
@@ -185,7 +185,11 @@ def _say_comparison(comparison: "Comparison") -> None:
             f"{result['seconds']:.2f}",
             basis(result["basis"])
             + (f", {interval(result['interval'])}" if result["interval"] else "")
-            + (", proven optimal" if result["proven_optimal"] else ""),
+            + (
+                f", proven optimal{scope_of_proof(result['basis'])}"
+                if result["proven_optimal"]
+                else ""
+            ),
         ]
         for result in built
     ]

@@ -37,8 +37,7 @@ def say_report(version: "VersionSummary", aliases: Mapping[str, int]) -> None:
     say()
     tests = amount(report["tests_per_case"])
     say(f"The tree has {counted(report['size']['nodes'], 'node')}. Tests per case: {tests}.")
-    on_rows = report["expected"]["basis"] in ("cross_validated", "training")
-    say(_proof(report["objective"], on_rows))
+    say(_proof(report["objective"], scope_of_proof(report["expected"]["basis"])))
     say_conduct([report], ["Asked"], ["Recall"])
     say_notes(report["notes"])
 
@@ -49,6 +48,10 @@ def aliases_of(number: int, aliases: Mapping[str, int]) -> list[str]:
 
 def basis(name: str | None) -> str:
     return _BASES.get(name or "", "-")
+
+
+def scope_of_proof(basis: str) -> str:
+    return " on the training rows" if basis in ("cross_validated", "training") else ""
 
 
 def interval(ends: Sequence[float] | None) -> str:
@@ -93,8 +96,7 @@ def _costs(report: Json) -> list[list[str]]:
     ]
 
 
-def _proof(objective: Json, on_rows: bool) -> str:
-    scope = " on the training rows" if on_rows else ""
+def _proof(objective: Json, scope: str) -> str:
     if objective["proven_optimal"]:
         return f"It is proven optimal{scope}."
     if objective["lower_bound"] is None:

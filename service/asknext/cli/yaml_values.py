@@ -27,6 +27,7 @@ TEXT_FIELDS = frozenset(
     (
         *("actual", "alias", "class", "code", "dataset", "decided", "description", "kind"),
         *("missing_outcome", "name", "question", "system", "table", "target", "unit"),
+        *("algorithm", "reject_as", "vote"),
     )
 )
 COLUMNS_OF_A_PROBLEM = frozenset(("prior", "weight"))  # numbers anywhere else
