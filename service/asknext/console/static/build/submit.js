@@ -10,7 +10,7 @@ import { clearFault, collect, showFaults } from "./fields.js";
 import { EVERY_METHOD, methodPicker } from "./method.js";
 
 const NAME = /^[a-z][a-z0-9_-]{0,62}$/;
-const NAME_RULE = "Lower-case letters, digits and hyphens, starting with a letter, such as chest-pain.";
+const NAME_RULE = "Use lower-case letters, digits and hyphens, and start with a letter.";
 const TAKEN = "This model exists. The build adds a version to it, and leaves the live one as it is.";
 
 /**
@@ -31,7 +31,7 @@ export async function submitCard(version, outline, { encode = (request) => reque
     const [controls, model] = [new Map([["name", name]]), name.value.trim()];
     const request = collect({ ...outline(), description, method: method.outline() }, controls);
     controls.forEach(clearFault);
-    if (!NAME.test(model)) return showFaults(place, [{ pointer: "name", detail: `Use ${NAME_RULE.replace("L", "l")}` }], controls);
+    if (!NAME.test(model)) return showFaults(place, [{ pointer: "name", detail: NAME_RULE }], controls);
     const kind = request.method.name === EVERY_METHOD ? "comparisons" : "builds";
     if (kind === "comparisons") delete request.method;
     try {

@@ -11,6 +11,7 @@ import { classLegend, spreadChart, strength, strengthMeter } from "./separation.
 
 const FIRST_PRICE = 1;
 const FEWEST_IDENTIFIED_ROWS = 20;
+const CHARTS_AT_ONCE = 40;
 const KINDS = [["numeric", "A number"], ["categorical", "One of a list of results"]];
 
 /** Why a column starts out unticked, if it does. */
@@ -40,7 +41,7 @@ function testRow(summary, feature, { rows, ofCases, ticked, groupNames, columns 
   const kind = either ? select(KINDS, feature.kind ?? usualKind) : undefined;
   const wording = h("div.fields", field("Question to ask", question), field("Unit", unit), kind && field("The answer is", kind));
   const extra = h("tr.extra", { hidden: true }, h("td.tools", { colspan: columns.length }, wording));
-  const toggle = button("Wording", () => (toggle.ariaExpanded = !(extra.hidden = !extra.hidden)), ".plain", { "aria-expanded": "false", "aria-label": `Wording of ${name}` });
+  const toggle = button("Details", () => (toggle.ariaExpanded = !(extra.hidden = !extra.hidden)), ".plain", { "aria-expanded": "false", "aria-label": `Details of ${name}` });
   const [chart, meter] = [h("div.chart-room"), h("div")];
   const gaps = ofCases && summary.missing > 0 && `${percent(summary.missing / rows)} empty`;
   const title = [checkField(name, use), h("p.hint.under-check", [reason, gaps].filter(Boolean).join(". "))];
@@ -86,6 +87,7 @@ function drawWhenSeen(tests, profile, sizes) {
     draw.set(test.chart, () => watcher.unobserve(fill(test.chart, spreadChart(column, test.summary, sizes))));
     watcher.observe(test.chart);
   }
+  for (const { chart } of tests.slice(0, CHARTS_AT_ONCE)) draw.get(chart)();
 }
 
 /** `profile` maps a column to its counts by class, and is null if the rows are not cases. */

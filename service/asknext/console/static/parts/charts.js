@@ -34,7 +34,8 @@ export function costBars(label, items) {
     segments:
       loss == null ? segment(total / most, "neutral") : [segment(measurement / most, "accent"), segment(loss / most, "warm")],
   });
-  return [bars(label, items.map(item), 20), legend([["Tests", "accent"], ["Mistakes", "warm"]])];
+  const unsplit = items.some(({ loss }) => loss == null) ? [["Both together", "neutral"]] : [];
+  return [bars(label, items.map(item), 20), legend([["Tests", "accent"], ["Mistakes", "warm"], ...unsplit])];
 }
 
 export const tile = (name, value, hint) => h("div.card.tile", h("dt", name), h("dd.value", value), h("dd.hint", hint));

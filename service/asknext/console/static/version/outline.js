@@ -16,7 +16,7 @@ function rowOf(node) {
   return h(
     "div.node",
     h("span.twisty"),
-    h("span.step", condition, " ", stepText(node)),
+    h("span.step", condition && [condition, h("span.then", " ")], stepText(node)),
     h("span.price", node.cost > 0 && [h("span.unseen", "price "), amount(node.cost)]),
     h("span.share", track(segment(node.share, "accent")), h("span.figure", percent(node.share), h("span.unseen", " of cases"))),
   );
