@@ -42,8 +42,11 @@ export async function dataForm(version, dataset) {
   let [problem, parts, turn] = [given, null, 0];
   const ticks = new Map(dataset?.columns.map(({ name }) => [name, given.features.some((feature) => feature.name === name)]));
   const [target, rowKind] = [select([], "", { onchange: redraw }), select(ROW_KINDS, given.table, { onchange: redraw })];
+  const [weight, prior] = [select([], "", { onchange: redraw }), select([], "", { onchange: redraw })];
+  const priorField = field("Column of how common each class is", prior);
+  const roles = () => ({ target, table: rowKind, weight, prior: rowKind.value ? prior : undefined });
   const [classChart, middle] = [h("div"), h("div.stack.sections")];
-  const outline = (all) => ({ ...problem, target, table: rowKind, ...parts.tests.outline(all), ...parts.losses.outline() });
+  const outline = (all) => ({ ...problem, ...roles(), ...parts.tests.outline(all), ...parts.losses.outline() });
   const last = await submitCard(version, () => ({ dataset: dataset.id, problem: outline(false) }));
 
   async function redraw() {
@@ -52,6 +55,7 @@ export async function dataForm(version, dataset) {
       for (const [name, ticked] of parts.tests.ticks()) ticks.set(name, ticked);
     }
     [parts, last.element.hidden, rest.hidden] = [null, true, !dataset];
+    priorField.hidden = !rowKind.value;
     fill(middle);
     const mine = ++turn;
     if (!dataset) return;
@@ -67,7 +71,7 @@ export async function dataForm(version, dataset) {
   function draw(profile) {
     if (problem.target !== target.value) problem = { ...withoutClasses(problem), target: target.value };
     const [sizes, ofCases] = [largestFirst(profile[0].classes), !rowKind.value];
-    const taken = [target.value, problem.weight, problem.prior];
+    const taken = [target.value, weight.value, !ofCases && prior.value];
     const inFile = dataset.columns.find(({ name }) => name === target.value).outcomes;
     const classes = [...new Set([...(problem.classes ?? []).map(({ name }) => name), ...inFile])];
     const byName = ofCases ? new Map(profile.flatMap(({ columns }) => columns).map((column) => [column.name, column])) : null;
@@ -87,11 +91,14 @@ export async function dataForm(version, dataset) {
     if (table) {
       const eligible = table.columns.filter(({ outcomes }) => outcomes?.length > 1);
       setChoices(target, eligible.map(({ name }) => name), likeliestTarget(eligible, problem.target));
+      const numeric = [["", "None"], ...table.columns.filter(({ kind }) => kind === "numeric").map(({ name }) => name)];
+      setChoices(weight, numeric, problem.weight);
+      setChoices(prior, [["", "None"], ...table.columns.map(({ name }) => name)], problem.prior);
     }
     return redraw();
   }
 
-  const choices = h("div.fields", field("Column to decide", target), field("Each row is", rowKind));
+  const choices = h("div.fields", field("Column to decide", target), field("Each row is", rowKind), priorField, field("Column of row weights", weight));
   const hint = "The column that holds the right answer, such as the final diagnosis. Its values are the classes.";
   const rest = h("div.stack.sections", card("What to decide", hint, choices, classChart), middle, last.element);
   const upload = uploadCard(dataset, use);

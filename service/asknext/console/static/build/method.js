@@ -8,6 +8,9 @@ import { disclosure, prose } from "../parts/page.js";
 export const EVERY_METHOD = "*";
 const EVERY = { name: EVERY_METHOD, summary: "Builds a version with each method, and ranks them. None of them goes live.", options: [] };
 
+// A list of anything but names, such as a hierarchy, is only carried over from an earlier version.
+const hasField = ({ type, names }) => type !== "array" || Boolean(names);
+
 function control({ type, choices, default: usual }, value) {
   if (type === "boolean") return checkbox(value ?? usual);
   if (choices) return select(usual == null ? [["", "Let it choose"], ...choices] : choices, value ?? usual);
@@ -28,9 +31,10 @@ export function methodPicker(methods, given = {}) {
 
   function draw() {
     const method = methods.find((other) => other.name === name.value) ?? EVERY;
-    const options = method.options.filter(({ inputs }) => inputs.includes(input));
-    const earlier = (option) => (method.name === given.name ? given[option.name] : null);
-    controls = Object.fromEntries(options.map((option) => [option.name, control(option, earlier(option))]));
+    const applying = method.options.filter(({ inputs }) => inputs.includes(input));
+    const earlier = (option) => (method.name === given.name ? given[option.name] : null) ?? undefined;
+    const options = applying.filter(hasField);
+    controls = Object.fromEntries(applying.map((option) => [option.name, hasField(option) ? control(option, earlier(option)) : earlier(option)]));
     fill(summary, prose(method.summary));
     fill(fields, options.map((option) => optionField(option, controls[option.name])));
   }

@@ -29,9 +29,10 @@ export function strengthMeter(value) {
   return h("div.strength", track(segment(value, "accent")), h("span.hint", word));
 }
 
-/** The commonest classes get a colour each, and the rest share one. `sizes` lists [name, rows]. */
+/** The commonest classes get a colour each, and the rest share one. */
 export const toneOf = (place) => (place < COLOURS ? `class${place}` : "neutral");
 
+/** `sizes` lists each class as [name, rows], commonest first. */
 export function classLegend(sizes) {
   const named = sizes.slice(0, COLOURS).map(([name], place) => [name, toneOf(place)]);
   return legend(sizes.length > COLOURS ? [...named, ["All others", "neutral"]] : named);

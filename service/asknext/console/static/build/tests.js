@@ -49,9 +49,11 @@ function testRow(summary, feature, { rows, ofCases, ticked, groupNames, columns 
 
   function outline() {
     const listed = feature.outcomes && kind?.value !== "numeric";
+    // A column that is now read as results can have no range.
+    const range = ofCases && (kind?.value ?? summary.kind) !== "numeric" && { min: undefined, max: undefined };
     // Results that were declared before stay valid, and a new table may add to them.
     const outcomes = listed ? [...new Set([...feature.outcomes, ...((ofCases && summary.outcomes) || [])])] : undefined;
-    return { ...feature, name, kind: kind ?? feature.kind, outcomes, cost, groups: JSON.parse(group.value), question, unit };
+    return { ...feature, ...range, name, kind: ofCases ? kind : feature.kind, outcomes, cost, groups: JSON.parse(group.value), question, unit };
   }
   return { summary, lines: [line, extra], use, cost, group, chart, meter, outline };
 }

@@ -2,7 +2,7 @@
 
 import { h } from "../lib/dom.js";
 import { NOT_A_NUMBER, readNumber, withUnit } from "../lib/format.js";
-import { button, field, form, numberInput, select, submit } from "../parts/controls.js";
+import { button, field, form, numberInput, select, singleClick, submit } from "../parts/controls.js";
 
 const MOST_BUTTONS = 12;
 
@@ -27,8 +27,7 @@ function outcomeIn(list) {
 export function answerControls(feature, onAnswer, verb = "Continue") {
   const { outcomes, unit, min } = feature;
   if (outcomes?.length <= MOST_BUTTONS) {
-    // The second click of a double click would answer the next question unseen.
-    const choice = (outcome) => button(outcome, ({ detail }) => detail < 2 && onAnswer(() => outcome));
+    const choice = (outcome) => button(outcome, singleClick(() => onAnswer(() => outcome)));
     return h("div.choices", { role: "group", "aria-label": `Result of ${feature.name}` }, outcomes.map(choice));
   }
   // A phone's decimal keypad has no minus sign.

@@ -2,7 +2,7 @@
 
 import { path, post } from "../lib/api.js";
 
-/** An entry is {feature, value, cost}. It has no value if it could not be measured. */
+/** An entry is {feature, value, price}: with no value if it was not measured, and no price if it was not asked. */
 export function evidence(entries) {
   const measured = entries.filter(({ value }) => value !== undefined);
   return {
@@ -24,6 +24,8 @@ export function conversation({ model, version }) {
   };
 }
 
-export function priceOf(ask, feature, value) {
-  return ask.cost + (new Map(Object.entries(feature.outcome_costs ?? {})).get(value) ?? 0);
+export function spentOn(entries, features) {
+  const added = ({ feature, value }) => new Map(Object.entries(features.get(feature).outcome_costs ?? {})).get(value) ?? 0;
+  const paid = entries.filter(({ value, price }) => value !== undefined && price !== undefined);
+  return paid.reduce((total, entry) => total + entry.price + added(entry), 0);
 }

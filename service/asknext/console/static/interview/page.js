@@ -2,13 +2,14 @@
 
 import { get, path, versionPath } from "../lib/api.js";
 import { fill, focusOn, h } from "../lib/dom.js";
-import { amount, percent, withUnit } from "../lib/format.js";
+import { amount, percent } from "../lib/format.js";
 import { mayBuild } from "../lib/session.js";
 import { largestFirst, shareBars } from "../parts/charts.js";
-import { button, field, guarded, select } from "../parts/controls.js";
+import { button, guarded, singleClick } from "../parts/controls.js";
 import { ALL_MODELS, badge, card, disclosure, heading, notes, notice, trailTo } from "../parts/page.js";
 import { answerControls } from "./answer.js";
-import { conversation, priceOf } from "./conversation.js";
+import { conversation } from "./conversation.js";
+import { knownCard } from "./known.js";
 import { cautions, reasons } from "./reasons.js";
 import { askToSave } from "./save.js";
 
@@ -20,21 +21,19 @@ const STOPPED = {
   rejected: "The answers do not single out one class.",
 };
 
-export const valueText = (value, feature) => (value === undefined ? "Not measured" : withUnit(value, feature.unit));
-
 function likelihoods({ probabilities, provisional, status }) {
   const soFar = status === "ask" && h("p.hint.ruled", "Best decision if you had to stop now: ", h("strong", provisional));
-  return card("How likely each is", null, shareBars("Probabilities", largestFirst(probabilities), 6), soFar);
+  return card("Probabilities", null, shareBars("Probabilities", largestFirst(probabilities), 6), soFar);
 }
 
 function verdict({ decision, reason, probabilities }, problem) {
   const [[likeliest, share]] = largestFirst(probabilities);
   const described = [...problem.classes, ...(problem.extra_decisions ?? [])].find(({ name }) => name === decision);
-  const unlikely = `The likeliest class is ${likeliest} (${percent(share)}). The decision also weighs what each mistake would cost.`;
+  const unlikely = `The likeliest is ${likeliest}, at ${percent(share)}. The decision also weighs what each mistake would cost.`;
   return [
     h("div", h("p.eyebrow", "Suggested decision"), h("h2.verdict", h("span.unseen", "Suggested decision: "), decision), h("p.lead", described?.description)),
-    h("p", STOPPED[reason]),
-    likeliest !== decision && notice("info", null, unlikely),
+    h("p", Object.hasOwn(probabilities, decision) && h("strong", `Probability ${percent(probabilities[decision])}. `), STOPPED[reason]),
+    probabilities[decision] !== share && notice("info", null, unlikely),
   ];
 }
 
@@ -46,27 +45,26 @@ export async function interviewPage(address) {
   const [stage, side, faults] = [h("div.stack.sections"), h("div.stack.sections"), h("div")];
   let [whyOpen, saved] = [false, false];
 
-  const move = guarded(faults, async (entriesThen) => {
+  const move = guarded(faults, async (entriesThen, place) => {
+    (place ?? stage.querySelector(".reply")).append(faults);
     await talk.moveTo(entriesThen());
     saved = false;
     draw();
   });
-  const add = (entry) => move(() => [...talk.entries, entry()]);
-  const backTo = (place) => move(() => talk.entries.slice(0, place));
-  const single = (act) => ({ detail }) => detail < 2 && act();
-  const back = () => talk.entries.length > 0 && !saved && button("Back", single(() => backTo(-1)));
+  const mover = (label, entriesThen, kind) => button(label, singleClick(() => move(entriesThen)), kind);
+  const back = () => talk.entries.length > 0 && !saved && mover("Back", () => talk.entries.slice(0, -1));
 
-  function question(ask) {
-    const feature = features.get(ask.feature);
-    const answer = (read) => add(() => ({ feature: feature.name, value: read(), cost: priceOf(ask, feature, read()) }));
-    const skip = button("Can’t measure this", single(() => add(() => ({ feature: feature.name }))));
-    const price = ask.cost ? `Price ${amount(ask.cost)}` : "No charge";
+  function question({ feature: name, cost: price }) {
+    const { entries } = talk;
+    const feature = features.get(name);
+    const withValue = (value) => [...entries, { feature: name, value, price }];
+    const number = entries.filter((entry) => "price" in entry).length + 1;
+    const priced = price ? `Price ${amount(price)}` : "No charge";
     return [
-      h("div.spread", h("p.eyebrow", `Question ${talk.entries.length + 1}`), badge(feature.outcome_costs ? `${price}, or more for some results` : price, "info")),
-      h("div", h("h2.question", feature.question ?? feature.name), h("p.lead", feature.description)),
-      answerControls(feature, answer),
-      faults,
-      h("div.actions.ruled", back(), skip),
+      h("div.spread", h("p.eyebrow", `Question ${number}`), badge(feature.outcome_costs ? `${priced}, or more for some results` : priced, "info")),
+      h("div", h("h2.question", feature.question ?? name), h("p.lead", feature.description)),
+      h("div.stack.reply", answerControls(feature, (read) => move(() => withValue(read())))),
+      h("div.spread.ruled", h("div.actions", back(), mover("Can’t measure this", withValue)), entries.length > 0 && mover("Start again", () => [], ".plain")),
     ];
   }
 
@@ -76,26 +74,8 @@ export async function interviewPage(address) {
       draw();
     }
     const save = saved ? badge("Saved", "good") : button("Save this case", () => askToSave(version, talk.entries, onSaved));
-    const again = button("New interview", single(() => backTo(0)), ".primary");
-    return [verdict(reply, problem), faults, h("div.spread.ruled", h("div.actions", back(), save), again)];
-  }
-
-  function volunteer() {
-    const unknown = [...features.keys()].filter((name) => !talk.entries.some(({ feature }) => feature === name));
-    if (!unknown.length || saved) return null;
-    const place = h("div");
-    function offer({ target: { value: feature } }) {
-      fill(place, feature && answerControls(features.get(feature), (read) => add(() => ({ feature, value: read() })), "Add"));
-    }
-    return disclosure("Add a result you already have", field("Test", select([["", "Choose"], ...unknown], "", { onchange: offer })), place);
-  }
-
-  function answers() {
-    const entry = ({ feature, value }, place) =>
-      h("li", h("span.verb", feature), h("strong", valueText(value, features.get(feature))), !saved && button("Change", single(() => backTo(place)), ".plain", { "aria-label": `Go back to ${feature}` }));
-    const spent = talk.entries.reduce((total, { cost = 0 }) => total + cost, 0);
-    const list = [h("ol.answers", talk.entries.map(entry)), h("p.spread.ruled", h("span.verb", "Spent on tests"), h("strong", amount(spent)))];
-    return card("Answers so far", talk.entries.length ? null : "None yet. They are not stored unless you save the case.", talk.entries.length > 0 && list, volunteer());
+    const again = mover("New interview", () => [], ".primary");
+    return [h("div.stack.reply", verdict(reply, problem)), h("div.spread.ruled", h("div.actions", back(), save), again)];
   }
 
   function draw() {
@@ -106,7 +86,7 @@ export async function interviewPage(address) {
     const warnings = notes("caution", "Take care", cautions(reply));
     if (warnings) warnings.role = "alert";
     fill(stage, h("section.card.stage", warnings, reply.ask ? question(reply.ask) : conclusion(reply)), h("div.card", why));
-    fill(side, likelihoods(reply), answers());
+    fill(side, likelihoods(reply), knownCard(talk.entries, features, !saved && move));
     const [title, input] = [stage.querySelector("h2"), stage.querySelector(".answer :is(input, select)")];
     if (input) input.ariaLabelledByElements = [title, stage.querySelector(".answer label")];
     if (stage.isConnected) focusOn(input ?? title);
@@ -115,6 +95,6 @@ export async function interviewPage(address) {
   await talk.moveTo([]);
   draw();
   const isLive = model.aliases.live === version.version;
-  const title = [`${model.name} `, badge(`Version ${version.version}${isLive ? "" : ", not live"}`, isLive ? "quiet" : "caution")];
+  const title = ["Interview ", badge(`${model.name}, version ${version.version}${isLive ? "" : ", not live"}`, isLive ? "quiet" : "caution")];
   return [heading(title, { trail: mayBuild() ? trailTo(model.name) : [ALL_MODELS], lead: problem.description }), h("div.beside", stage, side)];
 }

@@ -5,28 +5,30 @@ import { amount, count } from "../lib/format.js";
 import { bars, segment } from "../parts/charts.js";
 
 const FEW_ROWS = 20;
+const STRONG = 20;
 const OVERWHELMING = 1000;
+const UNDERCUT = "Another choice looks cheaper by this quick estimate. The interview keeps to the model’s plan, which is what its report measures.";
 
 function options({ ask, explanation: { stop_cost: stop, expected_cost: expected, alternatives } }) {
   const items = [
     ...(ask ? [[`Ask ${ask.feature}`, expected]] : []),
     ...alternatives.filter(({ feature }) => feature !== ask?.feature).map((other) => [`Ask ${other.feature}`, other.expected_cost]),
   ];
-  const deciding = ["Decide now", stop];
-  items.splice(ask ? 1 : 0, 0, deciding);
+  items.splice(ask ? items.length : 0, 0, ["Decide now", stop]);
   const most = Math.max(...items.map(([, cost]) => cost)) || 1;
   const bar = ([name, cost], place) => ({ name, text: amount(cost), segments: segment(cost / most, place ? "neutral" : "accent") });
   const gist =
     ask && expected < stop
       ? `Deciding now would cost ${amount(stop)} on average, through mistakes. Going on with this question brings that down to ${amount(expected)}, tests included.`
       : `Deciding now costs ${amount(stop)} on average, through mistakes.`;
-  return [h("p", gist), items.length > 1 && [h("h3", "Expected cost from here, for each choice"), bars("Choices", items.map(bar), 5)]];
+  const undercut = items.some(([, cost]) => cost < 0.99 * items[0][1]) && h("p.hint", UNDERCUT);
+  return [h("p", gist), items.length > 1 && [h("h3", "Expected cost from here, for each choice"), bars("Choices", items.map(bar)), undercut]];
 }
 
 function weighing({ leading_class: leading, evidence }) {
   if (!evidence.length) return null;
   const odds = ({ weight }) => Math.min(Math.exp(Math.abs(weight)), OVERWHELMING);
-  const most = Math.max(...evidence.map((entry) => Math.log(odds(entry)))) || 1;
+  const most = Math.log(Math.max(STRONG, ...evidence.map(odds)));
   function bar(entry) {
     const times = odds(entry) === OVERWHELMING ? `over ${amount(OVERWHELMING)}` : Number(odds(entry).toPrecision(2));
     return {
@@ -40,12 +42,12 @@ function weighing({ leading_class: leading, evidence }) {
 
 export function reasons(reply) {
   const rows = reply.explanation.training_rows;
-  const support = rows != null && h("p.hint", `${count(rows, "past case")} came this way.`);
+  const support = rows != null && h("p.hint", `This step rests on ${count(rows, "past case")}.`);
   return [options(reply), weighing(reply.explanation), support];
 }
 
 /** What whoever acts on the reply must see. */
 export function cautions({ warnings = [], explanation: { training_rows: rows } }) {
-  const thin = rows != null && rows < FEW_ROWS && `Only ${count(rows, "past case")} came this way, so these figures are uncertain.`;
+  const thin = rows != null && rows < FEW_ROWS && `This step rests on only ${count(rows, "past case")}, so its figures are uncertain.`;
   return [...warnings.map(({ detail }) => detail), thin].filter(Boolean);
 }

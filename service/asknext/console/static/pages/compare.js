@@ -9,6 +9,7 @@ import { numbers, table } from "../parts/tables.js";
 import { aliasBadges, promoteButton } from "../version/promotion.js";
 import { BASES, decidedRightly, intervalText } from "../version/report.js";
 import { conditionText } from "../version/tree-nodes.js";
+import { treeCards } from "../version/tree.js";
 import { comparePicker, newestVersions, versionLink } from "./model.js";
 
 const PARTS = { features: "Test", groups: "Shared cost", classes: "Class", cost: "price", min_recall: "Detection target" };
@@ -85,6 +86,11 @@ function summary(model, version) {
   );
 }
 
+async function trees(pair) {
+  const cards = await Promise.all(pair.map((version) => treeCards(version, `Tree of version ${version.version}`)));
+  return h("div.columns", cards.map(([tree]) => tree));
+}
+
 export async function comparePage({ model: name, before, after }) {
   const [earlier, next] = [before, after].map((version) => versionPath({ model: name, version }));
   const [model, versions, ...pair] = await Promise.all([get(path`/models/${name}`), newestVersions(name), get(earlier), get(next)]);
@@ -95,5 +101,6 @@ export async function comparePage({ model: name, before, after }) {
     overall(pair),
     h("div.columns", card("How often each test is needed", null, shares("Test", pair, "asked")), card("How often each class is recognised", null, shares("Class", pair, "recall"))),
     later(get(`${next}/diff`, { against: before }).then((diff) => differences(pair, diff))),
+    later(trees(pair)),
   ];
 }

@@ -27,7 +27,7 @@ export async function resume() {
     if (error.status !== 401) return error;
   }
   try {
-    if (code == null || session.role === "admin") return null;
+    if (code == null) return null;
     await adopt((await (await send("POST", "sign-in", { body: { code }, key: null })).json()).secret);
   } catch (error) {
     return error;

@@ -6,6 +6,9 @@ import { failure } from "./page.js";
 export const button = (label, onclick, kind = "", attributes = {}) =>
   h(`button${kind}`, { type: "button", onclick, ...attributes }, label);
 
+/** The second click of a double click would land on whatever the first brought up. */
+export const singleClick = (act) => (event) => event.detail < 2 && act();
+
 export const submit = (label) => h("button.primary", { type: "submit" }, label);
 
 export const link = (label, path, kind = "") => h(`a${kind}`, { href: `#${path}` }, label);

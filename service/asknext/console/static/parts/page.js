@@ -32,8 +32,18 @@ export function notice(tone, title, ...content) {
 export const notes = (tone, title, texts) =>
   texts.length > 0 && notice(tone, title, h("ul", texts.map((text) => h("li", prose(text)))));
 
+// The service's own words for these are meant for programmers.
+const PLAINER = {
+  forbidden: "Your key does not allow this. Ask whoever gave it to you.",
+  model_not_found: "There is no model of that name.",
+  version_not_found: "This model has no such version.",
+  alias_not_found: "This model has no live version yet.",
+  build_not_found: "There is no such build.",
+  export_too_large: "The tree is too large for this format. Choose fewer levels.",
+};
+
 export function failure(error) {
-  const details = error.errors?.length ? error.errors.map(({ detail }) => detail) : [error.message];
+  const details = error.errors?.length ? error.errors.map(({ detail }) => detail) : [PLAINER[error.code] ?? error.message];
   return notice("bad", null, details.map((detail) => h("p", prose(detail))));
 }
 
@@ -50,7 +60,7 @@ export const facts = (pairs) =>
 
 /** Content that loads after its page, and fails without taking the page with it. */
 export function later(promise) {
-  const place = h("div.stack");
+  const place = h("div.stack.sections");
   promise.then(
     (content) => fill(place, content),
     (error) => fill(place, failure(error)),

@@ -11,12 +11,14 @@ export function stepText(node) {
   return [h("span.verb", asksAgain(node) ? "Look again at " : "Ask "), h("strong", node.feature)];
 }
 
+export const answerText = ({ parent, branch }, exact) => [h("span.verb", `${parent.feature}: `), conditionText(branch, parent.unit, exact)];
+
 function rowOf(node) {
-  const condition = node.parent && h("span.condition", conditionText(node.branch, node.parent.unit));
+  const condition = node.parent && h("span.condition", answerText(node));
   return h(
     "div.node",
     h("span.twisty"),
-    h("span.step", condition && [condition, h("span.then", " ")], stepText(node)),
+    h("span.step", condition, " ", h("span.act", condition && h("span.then"), stepText(node))),
     h("span.price", node.cost > 0 && [h("span.unseen", "price "), amount(node.cost)]),
     h("span.share", track(segment(node.share, "accent")), h("span.figure", percent(node.share), h("span.unseen", " of cases"))),
   );

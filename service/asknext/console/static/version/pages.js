@@ -11,7 +11,7 @@ import { problemCards } from "./problem.js";
 import { aliasBadges, promoteButton } from "./promotion.js";
 import { realUse } from "./real-use.js";
 import { reportCards } from "./report.js";
-import { treeView } from "./tree.js";
+import { treeCards } from "./tree.js";
 
 const versionPage = (content) => async (address) => {
   const [model, version] = await Promise.all([get(path`/models/${address.model}`), get(versionPath(address))]);
@@ -32,5 +32,5 @@ const versionPage = (content) => async (address) => {
 };
 
 export const reportPage = versionPage((version) => [reportCards(version), later(realUse(version))]);
-export const treePage = versionPage(async (version) => [await treeView(version), downloads(version)]);
+export const treePage = versionPage(async (version) => [h("div.beside", await treeCards(version)), downloads(version)]);
 export const problemPage = versionPage(problemCards);

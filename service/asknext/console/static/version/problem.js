@@ -62,6 +62,7 @@ export function problemCards(version) {
   const rebuild = link("Change and rebuild", `${versionPath(version)}/rebuild`, ".button");
   return [
     h("div.spread", h("p.hint", problem.description), h("div.actions", button("Download", download), rebuild)),
-    h("div.columns", tests(problem), h("div.stack.sections", losses(problem), classes(problem))),
+    h("div.columns", tests(problem), classes(problem)),
+    losses(problem),
   ];
 }

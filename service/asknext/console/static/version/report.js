@@ -2,7 +2,7 @@
 
 import { h } from "../lib/dom.js";
 import { amount, percent } from "../lib/format.js";
-import { costBars, largestFirst, shareBars, tile } from "../parts/charts.js";
+import { bars, costBars, largestFirst, segment, shareBars, tile } from "../parts/charts.js";
 import { card, notes } from "../parts/page.js";
 import { MOST_MATRIX_COLUMNS, matrix } from "../parts/tables.js";
 
@@ -73,10 +73,11 @@ function confusion({ problem, report: { confusion: shares } }) {
     const mistakes = Object.entries(shares).flatMap(([actual, row]) =>
       Object.entries(row)
         .filter(([decided, share]) => decided !== actual && share > 0)
-        .map(([decided, share]) => [`${actual} decided as ${decided}`, share]),
+        .map(([decided, share]) => [`${actual}, taken for ${decided}`, share]),
     );
     mistakes.sort(([, a], [, b]) => b - a);
-    return mistakes.length > 0 && card("The commonest mistakes", "As shares of all cases.", shareBars("Mistakes", mistakes));
+    const bar = ([name, share]) => ({ name, text: percent(share), segments: segment(share / mistakes[0][1], "warm") });
+    return mistakes.length > 0 && card("The commonest mistakes", "As shares of all cases.", bars("Mistakes", mistakes.map(bar), 6));
   }
   function cell(actual, decided) {
     const share = shares[actual][decided] / sum(Object.values(shares[actual]));

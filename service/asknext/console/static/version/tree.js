@@ -5,8 +5,8 @@ import { amount, count, percent } from "../lib/format.js";
 import { largestFirst, shareBars } from "../parts/charts.js";
 import { button } from "../parts/controls.js";
 import { facts, failure } from "../parts/page.js";
-import { outline, stepText } from "./outline.js";
-import { ancestry, asks, conditionText, loadTree } from "./tree-nodes.js";
+import { answerText, outline, stepText } from "./outline.js";
+import { ancestry, asks, loadTree } from "./tree-nodes.js";
 
 const FIRST_ROWS = 40;
 const MOST_ROWS = 2000;
@@ -15,7 +15,7 @@ function particulars(node, problem) {
   const way = ancestry(node).slice(1);
   const paid = way.reduce((total, { parent }) => total + parent.cost, 0);
   const byOutcome = problem.features.some((feature) => feature.outcome_costs && way.some(({ parent }) => parent.feature === feature.name));
-  const answer = ({ parent, branch }) => h("li", h("span.verb", `${parent.feature}: `), conditionText(branch, parent.unit, true));
+  const answer = (step) => h("li", answerText(step, true));
   const likely = node.probabilities && largestFirst(node.probabilities);
   return [
     h("div", h("h2", stepText(node)), h("p.hint", problem.features.find(({ name }) => name === node.feature)?.question)),
@@ -29,7 +29,8 @@ function particulars(node, problem) {
   ];
 }
 
-export async function treeView(version) {
+/** Gives the tree's card, and a card that describes its selected step. */
+export async function treeCards(version, name = "Questions and decisions") {
   const { root, childrenOf } = await loadTree(version);
   const [aside, holder, faults, remark] = [h("aside.card", { "aria-label": "The selected step" }), h("div.scrolls"), h("div"), h("p.hint", { role: "status" })];
   const whole = button("Show the whole tree", () => startAt(root), ".small");
@@ -62,9 +63,9 @@ export async function treeView(version) {
 
   await startAt(root);
   const { nodes, leaves } = version.report.size;
-  const title = h("div", h("h2", "Questions and decisions"), h("p.hint", `${count(nodes, "step")}, on ${count(leaves, "path")}.`));
+  const title = h("div", h("h2", name), h("p.hint", `${count(nodes, "step")}, on ${count(leaves, "path")}.`));
   const openAll = button(nodes > MOST_ROWS ? "Open more" : "Open all", () => unfold(MOST_ROWS), ".small");
   const tools = h("div.actions", whole, openAll, button("Fold all", () => unfold(1), ".small"));
   const columns = h("div.node.titles", { "aria-hidden": "true" }, h("span.step", "Step"), h("span.price", "Price"), h("span.share", "Share of cases"));
-  return h("div.beside", h("section.card", h("div.spread", title, tools), faults, h("div", columns, holder), remark), aside);
+  return [h("section.card", h("div.spread", title, tools), faults, h("div", columns, holder), remark), aside];
 }
