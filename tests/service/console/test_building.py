@@ -1,0 +1,144 @@
+import json
+
+import pytest
+
+from tests.client import GLUCOSE, RASH, glucose_csv, noisy_tests
+
+pytestmark = [pytest.mark.service, pytest.mark.browser]
+
+
+def drop(tab, text):
+    carried = tab.page.evaluate_handle(
+        """text => {
+            const carried = new DataTransfer();
+            carried.items.add(new File([text], "cases.csv"));
+            return carried;
+        }""",
+        text,
+    )
+    tab.text("Drop a file here").dispatch_event("drop", {"dataTransfer": carried})
+
+
+def build(tab, model):
+    tab.field("Name of the model").fill(model)
+    tab.press("Build")
+
+
+def test_a_dropped_file_becomes_a_version_with_what_was_typed(tab, client, expect):
+    header, *rows = glucose_csv().decode().splitlines()
+    tab.role("link", "New model").click()
+    drop(tab, "\n".join([f"patient,{header}", *(f"p{n},{row}" for n, row in enumerate(rows))]))
+    expect(tab.field("Column to decide")).to_have_value("diagnosis")
+    row = tab.role("table", "Tests").get_by_role("row")
+    expect(row.filter(has_text="glucose")).to_contain_text("Strongly")
+    expect(row.filter(has_text="scan")).to_contain_text("Hardly")
+    expect(row.filter(has_text="patient")).to_contain_text("Hardly")
+    expect(tab.field("patient")).not_to_be_checked()
+
+    tab.field("Price of glucose").fill("2,5")
+    tab.field("Price of scan").fill("1,500")
+    tab.press("Add a shared cost")
+    tab.page.keyboard.type("blod")
+    tab.field("Shared costs: Price").fill("3")
+    tab.field("Shared cost of glucose").select_option(label="blod")
+    tab.field("Shared costs: Name").fill("blood")
+    tab.field("Loss when it is really sick and well is decided").fill("900")
+    tab.text("Detection targets").click()
+    tab.field("Detection target for sick, in percent").fill("90.1")
+    build(tab, "dropped")
+    expect(tab.field("Price of scan")).to_have_attribute("aria-invalid", "true")
+    tab.role("alert").get_by_role("button", name="Price of scan").click()
+    expect(tab.field("Price of scan")).to_be_focused()
+    assert tab.take_refusals() == [422]
+
+    tab.field("Price of scan").fill("1500")
+    tab.press("Build")
+    expect(tab.role("heading", "dropped, version 1 Live")).to_be_visible()
+    problem = client.fetch("/v1/models/dropped/versions/1")["problem"]
+    prices = {each["name"]: (each["cost"], each["groups"]) for each in problem["features"]}
+    assert prices == {"glucose": (2.5, ["blood"]), "scan": (1500, [])}
+    assert problem["groups"] == [{"name": "blood", "cost": 3}]
+    assert problem["loss"]["entries"] == [{"actual": "sick", "decided": "well", "loss": 900}]
+    assert problem["min_recall"] == {"sick": 0.901}
+
+
+def test_a_rebuild_keeps_what_the_form_has_no_field_for(tab, client, expect):
+    glucose = {"name": "glucose", "cost": 2, "groups": ["a", "b"], "min": 0, "unit": "mg/dl"}
+    scan = {"name": "scan", "cost": 5, "groups": [], "requires": ["glucose"]}
+    problem = GLUCOSE | {
+        "features": [glucose, scan | {"outcomes": ["dark", "unreadable", "clear"]}],
+        "groups": [{"name": "a", "cost": 1, "description": "kept"}, {"name": "b", "cost": 1}],
+        "classes": [{"name": "well", "prior": 0.93}, {"name": "sick", "prior": 0.07}],
+        "extra_decisions": [{"name": "refer", "loss": 30}],
+        "loss": {"default": 70, "entries": [{"actual": "sick", "decided": "refer", "loss": 9}]},
+        "min_recall": {},
+    }
+    method = {"name": "exact", "max_depth": 2}
+    client.build("again", problem=problem, dataset=client.upload(glucose_csv()), method=method)
+    tab.visit("/models/again/versions/1/rebuild")
+    tab.field("Price of glucose").fill("4")
+    tab.press("Build")
+    expect(tab.role("heading", "again, version 2")).to_be_visible()
+    before, after = (client.fetch(f"/v1/models/again/versions/{n}") for n in (1, 2))
+    before["problem"]["features"][0]["cost"] = 4
+    assert (after["problem"], after["method"]) == (before["problem"], before["method"])
+
+
+def test_a_diagnostic_table_is_built_with_its_shares(tab, client, expect):
+    tab.visit("/new")
+    drop(tab, "fault,share,lamp,hum\nfuse,70,dark,no\nbulb,20,dark,yes\nnone,10,lit,\n")
+    tab.field("Each row is").select_option("diagnostic")
+    tab.field("Column of how common each class is").select_option("share")
+    build(tab, "lamp")
+    tab.role("link", "Start an interview").click()
+    assert tab.bars("Probabilities") == {"fuse": "70%", "bulb": "20%", "none": "10%"}
+
+
+def test_faults_in_a_definition_are_shown_at_their_lines(tab, expect):
+    tab.visit("/new/definition")
+    box = tab.field("Definition")
+    selection = "box => box.value.slice(box.selectionStart, box.selectionEnd)"
+    tab.press("Start from an example")
+    example = box.input_value()
+    box.fill(example.replace('"prior": 0.8},', '"prior": 0.8}'))
+    build(tab, "pasted")
+    expect(tab.role("alert")).to_contain_text("Line 5: This is not valid JSON")
+
+    box.fill(example.replace('"cost": 12', '"cost": -12').replace('"question"', '"a/b"', 1))
+    tab.press("Build")
+    tab.press("Line 26, cost")
+    assert box.evaluate(selection) == '"cost": -12'
+    tab.press("Line 14, a/b")
+    assert box.evaluate(selection) == '"a/b": "Is there a rash?"'
+    assert tab.take_refusals() == [400, 422]
+
+    box.fill(example)
+    tab.press("Build")
+    expect(tab.role("heading", "pasted, version 1 Live")).to_be_visible()
+
+
+def test_a_cancelled_build_leads_back_to_the_form_as_it_was(tab, client, expect):
+    tab.visit("/new/definition")
+    tab.field("Definition").fill(endless := json.dumps(noisy_tests(60)))
+    build(tab, "endless")
+    expect(tab.text("Searching for the best questions")).to_be_visible()
+    tab.press("Cancel")
+    tab.role("link", "Back to the form").click()
+    expect(tab.field("Definition")).to_have_value(endless)
+    [job] = client.fetch("/v1/builds", model="endless")["items"]
+    assert job["status"] == "cancelled"
+
+
+def test_every_method_can_be_tried_at_once(tab, client, expect):
+    methods = [m for m in client.fetch("/v1/methods")["items"] if "definition" in m["inputs"]]
+    tab.visit("/new/definition")
+    tab.field("Definition").fill(json.dumps(RASH))
+    tab.text("Method and time limit").click()
+    for method in methods:
+        tab.field("Method").select_option(method["name"])
+        expect(tab.field("Time limit")).to_be_visible()
+    tab.field("Method").select_option(label="Try them all, and compare")
+    build(tab, "contest")
+    rows = tab.role("table", "Methods").locator("tbody tr")
+    expect(rows).to_have_count(len(methods))
+    expect(rows.first).to_contain_text("Cheapest")
