@@ -5,7 +5,13 @@ import { fill, h } from "../lib/dom.js";
 export function editor(label, initial) {
   const [numbers, marks] = [h("pre.numbers"), h("div")];
   const margin = h("div.margin", { "aria-hidden": "true" }, marks, numbers);
-  const box = h("textarea", { "aria-label": label, wrap: "off", spellcheck: "false", autocomplete: "off", autocapitalize: "off" });
+  const box = h("textarea", {
+    "aria-label": label,
+    wrap: "off",
+    spellcheck: "false",
+    autocomplete: "off",
+    autocapitalize: "off",
+  });
   const lineAt = (offset) => box.value.slice(0, offset).split("\n").length;
   let lines = 0;
 
@@ -30,7 +36,8 @@ export function editor(label, initial) {
     function visit() {
       box.setSelectionRange(start, end);
       box.focus();
-      box.scrollTop = (line - 1) * parseFloat(getComputedStyle(box).lineHeight) - box.clientHeight / 3;
+      box.scrollTop =
+        (line - 1) * parseFloat(getComputedStyle(box).lineHeight) - box.clientHeight / 3;
       box.scrollIntoView({ block: "nearest" });
     }
     return { where: `Line ${line}`, visit };
@@ -39,5 +46,11 @@ export function editor(label, initial) {
   box.addEventListener("input", renumber);
   box.addEventListener("scroll", () => (margin.style.translate = `0 ${-box.scrollTop}px`));
   setText(initial);
-  return { element: h("div.editor", margin, box), text: () => box.value, setText, mark, unmark: () => fill(marks) };
+  return {
+    element: h("div.editor", margin, box),
+    text: () => box.value,
+    setText,
+    mark,
+    unmark: () => fill(marks),
+  };
 }

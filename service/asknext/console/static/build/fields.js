@@ -13,7 +13,10 @@ const tidy = (number) => Number(number.toPrecision(15));
 
 /** Shows a share as a percentage. */
 export const percentInput = (share, attributes) =>
-  numberInput(typeof share === "number" ? tidy(share * 100) : share, { "data-percent": true, ...attributes });
+  numberInput(typeof share === "number" ? tidy(share * 100) : share, {
+    "data-percent": true,
+    ...attributes,
+  });
 
 /** Text that is no number is sent as it is, so that the service lists it with the other faults. */
 function valueOf(control) {
@@ -25,7 +28,8 @@ function valueOf(control) {
   return "percent" in dataset ? tidy(readNumber(value) / 100) : readNumber(value);
 }
 
-export const pointerTo = (parent, key) => `${parent}/${`${key}`.replaceAll("~", "~0").replaceAll("/", "~1")}`;
+export const pointerTo = (parent, key) =>
+  `${parent}/${`${key}`.replaceAll("~", "~0").replaceAll("/", "~1")}`;
 
 /** `outline` is JSON with controls in place of some values. Notes each one's pointer in `controls`. */
 export function collect(outline, controls = new Map(), pointer = "") {
@@ -53,7 +57,8 @@ function mark(control, detail) {
     message.remove();
     control.ariaInvalid = null;
   }
-  for (const event of ["input", "faultcleared"]) control.addEventListener(event, clear, { once: true });
+  for (const event of ["input", "faultcleared"])
+    control.addEventListener(event, clear, { once: true });
 }
 
 function reveal(control) {
@@ -69,13 +74,22 @@ function atControl(controls, { pointer, detail }) {
   if (!control) return { text };
   reveal(control);
   mark(control, text.replace(/^\w+ '.*?': /, ""));
-  return { text, where: control.ariaLabel ?? control.labels[0].textContent, visit: () => control.focus() };
+  return {
+    text,
+    where: control.ariaLabel ?? control.labels[0].textContent,
+    visit: () => control.focus(),
+  };
 }
 
 /** Lists the faults in `place`. `locate` may know of a fault that is at no control. */
 export function showFaults(place, faults, controls, locate) {
   const found = faults.map((fault) => locate?.(fault) ?? atControl(controls, fault));
-  const item = ({ where, visit, text }) => h("li", where && [button(where, visit, ".plain"), ": "], prose(text));
-  const list = notice("bad", `${count(faults.length, "thing")} to put right`, h("ul", found.map(item)));
+  const item = ({ where, visit, text }) =>
+    h("li", where && [button(where, visit, ".plain"), ": "], prose(text));
+  const list = notice(
+    "bad",
+    `${count(faults.length, "thing")} to put right`,
+    h("ul", found.map(item)),
+  );
   focusOn(fill(place, list).firstChild);
 }

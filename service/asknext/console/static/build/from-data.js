@@ -21,12 +21,18 @@ const ROW_KINDS = [
 const TARGET_NAMES = /^(diagnosis|class|target|label|outcome|condition|fault|decision|action)$/i;
 
 function likeliestTarget(columns, wanted) {
-  const found = columns.find(({ name }) => name === wanted) ?? columns.find(({ name }) => TARGET_NAMES.test(name));
+  const found =
+    columns.find(({ name }) => name === wanted) ??
+    columns.find(({ name }) => TARGET_NAMES.test(name));
   return (found ?? columns.findLast(({ kind }) => kind === "categorical") ?? columns.at(-1))?.name;
 }
 
 function classBars(sizes, rows) {
-  const bar = ([name, size], place) => ({ name, text: `${amount(size)} (${percent(size / rows)})`, segments: segment(size / rows, toneOf(place)) });
+  const bar = ([name, size], place) => ({
+    name,
+    text: `${amount(size)} (${percent(size / rows)})`,
+    segments: segment(size / rows, toneOf(place)),
+  });
   return bars("Rows of each class", sizes.map(bar), 6);
 }
 
@@ -40,13 +46,34 @@ export async function dataForm(version, dataset) {
   // A table's stored `rows` are read afresh from the dataset.
   const { rows, ...given } = version?.problem ?? {};
   let [problem, parts, turn] = [given, null, 0];
-  const ticks = new Map(dataset?.columns.map(({ name }) => [name, given.features.some((feature) => feature.name === name)]));
-  const [target, rowKind] = [select([], "", { onchange: redraw }), select(ROW_KINDS, given.table, { onchange: redraw })];
-  const [weight, prior] = [select([], "", { onchange: redraw }), select([], "", { onchange: redraw })];
+  const ticks = new Map(
+    dataset?.columns.map(({ name }) => [
+      name,
+      given.features.some((feature) => feature.name === name),
+    ]),
+  );
+  const [target, rowKind] = [
+    select([], "", { onchange: redraw }),
+    select(ROW_KINDS, given.table, { onchange: redraw }),
+  ];
+  const [weight, prior] = [
+    select([], "", { onchange: redraw }),
+    select([], "", { onchange: redraw }),
+  ];
   const priorField = field("Column of how common each class is", prior);
-  const roles = () => ({ target, table: rowKind, weight, prior: rowKind.value ? prior : undefined });
+  const roles = () => ({
+    target,
+    table: rowKind,
+    weight,
+    prior: rowKind.value ? prior : undefined,
+  });
   const [classChart, middle] = [h("div"), h("div.stack.sections")];
-  const outline = (all) => ({ ...problem, ...roles(), ...parts.tests.outline(all), ...parts.losses.outline() });
+  const outline = (all) => ({
+    ...problem,
+    ...roles(),
+    ...parts.tests.outline(all),
+    ...parts.losses.outline(),
+  });
   const last = await submitCard(version, () => ({ dataset: dataset.id, problem: outline(false) }));
 
   async function redraw() {
@@ -60,7 +87,10 @@ export async function dataForm(version, dataset) {
     const mine = ++turn;
     if (!dataset) return;
     try {
-      if (!target.value) throw new Error("No column can be what to decide: that takes from 2 to 1,000 different values.");
+      if (!target.value)
+        throw new Error(
+          "No column can be what to decide: that takes from 2 to 1,000 different values.",
+        );
       const profile = await pages(path`/datasets/${dataset.id}/profile`, { target: target.value });
       if (mine === turn) draw(profile);
     } catch (error) {
@@ -69,12 +99,15 @@ export async function dataForm(version, dataset) {
   }
 
   function draw(profile) {
-    if (problem.target !== target.value) problem = { ...withoutClasses(problem), target: target.value };
+    if (problem.target !== target.value)
+      problem = { ...withoutClasses(problem), target: target.value };
     const [sizes, ofCases] = [largestFirst(profile[0].classes), !rowKind.value];
     const taken = [target.value, weight.value, !ofCases && prior.value];
     const inFile = dataset.columns.find(({ name }) => name === target.value).outcomes;
     const classes = [...new Set([...(problem.classes ?? []).map(({ name }) => name), ...inFile])];
-    const byName = ofCases ? new Map(profile.flatMap(({ columns }) => columns).map((column) => [column.name, column])) : null;
+    const byName = ofCases
+      ? new Map(profile.flatMap(({ columns }) => columns).map((column) => [column.name, column]))
+      : null;
     const summaries = dataset.columns.filter(({ name }) => !taken.includes(name));
     parts = {
       tests: testCards({ summaries, rows: dataset.rows, profile: byName, sizes, problem, ticks }),
@@ -90,17 +123,36 @@ export async function dataForm(version, dataset) {
     dataset = table;
     if (table) {
       const eligible = table.columns.filter(({ outcomes }) => outcomes?.length > 1);
-      setChoices(target, eligible.map(({ name }) => name), likeliestTarget(eligible, problem.target));
-      const numeric = [["", "None"], ...table.columns.filter(({ kind }) => kind === "numeric").map(({ name }) => name)];
+      setChoices(
+        target,
+        eligible.map(({ name }) => name),
+        likeliestTarget(eligible, problem.target),
+      );
+      const numeric = [
+        ["", "None"],
+        ...table.columns.filter(({ kind }) => kind === "numeric").map(({ name }) => name),
+      ];
       setChoices(weight, numeric, problem.weight);
       setChoices(prior, [["", "None"], ...table.columns.map(({ name }) => name)], problem.prior);
     }
     return redraw();
   }
 
-  const choices = h("div.fields", field("Column to decide", target), field("Each row is", rowKind), priorField, field("Column of row weights", weight));
-  const hint = "The column that holds the right answer, such as the final diagnosis. Its values are the classes.";
-  const rest = h("div.stack.sections", card("What to decide", hint, choices, classChart), middle, last.element);
+  const choices = h(
+    "div.fields",
+    field("Column to decide", target),
+    field("Each row is", rowKind),
+    priorField,
+    field("Column of row weights", weight),
+  );
+  const hint =
+    "The column that holds the right answer, such as the final diagnosis. Its values are the classes.";
+  const rest = h(
+    "div.stack.sections",
+    card("What to decide", hint, choices, classChart),
+    middle,
+    last.element,
+  );
   const upload = uploadCard(dataset, use);
   await use(dataset);
   return h("div.stack.sections.steps", upload, rest);

@@ -61,14 +61,22 @@ export async function definitionForm(version) {
   function encode(request) {
     box.unmark();
     if (!box.text().trim()) throw new Error("Paste a definition first, or start from the example.");
-    return isJson(box.text()) ? `{"problem":${box.text()},${JSON.stringify(request).slice(1)}` : box.text();
+    return isJson(box.text())
+      ? `{"problem":${box.text()},${JSON.stringify(request).slice(1)}`
+      : box.text();
   }
 
   function locateSyntax(detail) {
     const [, what, line, column] = detail.match(/not JSON\. (.*): line (\d+), column (\d+)/) ?? [];
     if (!line) return { text: detail };
-    const start = box.text().split("\n", line - 1).reduce((offset, text) => offset + text.length + 1, column - 1);
-    return { text: `This is not valid JSON. ${what}, at column ${column}.`, ...box.mark({ start, end: start + 1 }) };
+    const start = box
+      .text()
+      .split("\n", line - 1)
+      .reduce((offset, text) => offset + text.length + 1, column - 1);
+    return {
+      text: `This is not valid JSON. ${what}, at column ${column}.`,
+      ...box.mark({ start, end: start + 1 }),
+    };
   }
 
   function locator(faults) {
@@ -79,18 +87,31 @@ export async function definitionForm(version) {
       if (!fault.pointer) return locateSyntax(fault.detail);
       if (!places || !inProblem(fault)) return null;
       const { where, visit } = box.mark(places.get(within(fault)));
-      const name = within(fault).split("/").findLast((part) => /\D/.test(part));
-      return { text: fault.detail, where: name ? `${where}, ${name.replaceAll("~1", "/").replaceAll("~0", "~")}` : where, visit };
+      const name = within(fault)
+        .split("/")
+        .findLast((part) => /\D/.test(part));
+      return {
+        text: fault.detail,
+        where: name ? `${where}, ${name.replaceAll("~1", "/").replaceAll("~0", "~")}` : where,
+        visit,
+      };
     };
   }
 
   const faults = h("div");
   const last = await submitCard(version, () => ({}), { encode, locator, faults });
   last.setInput("definition");
-  const open = filePicker("Open a file", box.element, async (file) => box.setText(await file.text()));
+  const open = filePicker("Open a file", box.element, async (file) =>
+    box.setText(await file.text()),
+  );
   const example = button("Start from an example", () => box.setText(EXAMPLE));
   box.element.addEventListener("input", () => (example.hidden = box.text() !== ""));
   example.hidden = Boolean(version);
-  const hint = "The classes and how common they are, the tests and their prices, how likely each result is, and what mistakes cost. It is written in JSON.";
-  return h("div.stack.sections.steps", card("Your definition", hint, h("div.actions", open, example), box.element, faults), last.element);
+  const hint =
+    "The classes and how common they are, the tests and their prices, how likely each result is, and what mistakes cost. It is written in JSON.";
+  return h(
+    "div.stack.sections.steps",
+    card("Your definition", hint, h("div.actions", open, example), box.element, faults),
+    last.element,
+  );
 }

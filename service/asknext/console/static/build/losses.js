@@ -15,19 +15,35 @@ function lossMatrix(classes, entries, usual, extras) {
   const inputs = new Map();
   function inputFor(actual, decided) {
     const key = JSON.stringify([actual, decided]);
-    const given = () => entries.find((entry) => entry.actual === actual && entry.decided === decided);
-    if (!inputs.has(key)) inputs.set(key, numberInput(given()?.loss, { "aria-label": `Loss when it is really ${actual} and ${decided} is decided` }));
+    const given = () =>
+      entries.find((entry) => entry.actual === actual && entry.decided === decided);
+    if (!inputs.has(key))
+      inputs.set(
+        key,
+        numberInput(given()?.loss, {
+          "aria-label": `Loss when it is really ${actual} and ${decided} is decided`,
+        }),
+      );
     return inputs.get(key);
   }
   const decisions = () => [...new Set([...classes, ...namesIn(extras)])];
-  const pairs = () => classes.flatMap((actual) => decisions().map((decided) => ({ actual, decided, loss: inputFor(actual, decided) })));
+  const pairs = () =>
+    classes.flatMap((actual) =>
+      decisions().map((decided) => ({ actual, decided, loss: inputFor(actual, decided) })),
+    );
   function showDefaults() {
     const own = new Map(extras.outline().map(({ name, loss }) => [name.value, loss.value]));
-    for (const { actual, decided, loss } of pairs()) loss.placeholder = own.get(decided) ?? (actual === decided ? 0 : usual.value);
+    for (const { actual, decided, loss } of pairs())
+      loss.placeholder = own.get(decided) ?? (actual === decided ? 0 : usual.value);
   }
   const place = h("div");
   function draw() {
-    fill(place, matrix("Losses", classes, decisions(), (actual, decided) => h("td", inputFor(actual, decided))));
+    fill(
+      place,
+      matrix("Losses", classes, decisions(), (actual, decided) =>
+        h("td", inputFor(actual, decided)),
+      ),
+    );
     showDefaults();
   }
   usual.addEventListener("input", showDefaults);
@@ -37,13 +53,22 @@ function lossMatrix(classes, entries, usual, extras) {
 }
 
 function lossList(classes, entries) {
-  const names = h("datalist", { id: newId() }, classes.map((value) => h("option", { value })));
+  const names = h(
+    "datalist",
+    { id: newId() },
+    classes.map((value) => h("option", { value })),
+  );
   const input = (value, attributes) => textInput(value, { list: names.id, ...attributes });
-  const rows = editableRows("Losses", "Add an exception", [
-    { key: "actual", title: "Really", input },
-    { key: "decided", title: "Decided", input },
-    { key: "loss", title: "Loss", input: numberInput },
-  ], entries);
+  const rows = editableRows(
+    "Losses",
+    "Add an exception",
+    [
+      { key: "actual", title: "Really", input },
+      { key: "decided", title: "Decided", input },
+      { key: "loss", title: "Loss", input: numberInput },
+    ],
+    entries,
+  );
   return { element: [names, rows.element], outline: rows.outline };
 }
 
@@ -52,20 +77,40 @@ function classFigures(classes, problem) {
   const floors = new Map(Object.entries(problem.min_recall ?? {}));
   const rows = classes.map((name) => ({
     name,
-    floor: percentInput(floors.get(name), { "aria-label": `Detection target for ${name}, in percent` }),
-    prior: percentInput(declared.get(name)?.prior, { "aria-label": `Share of ${name} among your cases, in percent` }),
+    floor: percentInput(floors.get(name), {
+      "aria-label": `Detection target for ${name}, in percent`,
+    }),
+    prior: percentInput(declared.get(name)?.prior, {
+      "aria-label": `Share of ${name} among your cases, in percent`,
+    }),
   }));
   const columns = ["Class", "Detect at least (%)", "Share among your cases (%)"];
-  const table = frame("Classes", columns, h("tbody", rows.map(({ name, floor, prior }) => row(columns, [name, floor, prior]))));
+  const table = frame(
+    "Classes",
+    columns,
+    h(
+      "tbody",
+      rows.map(({ name, floor, prior }) => row(columns, [name, floor, prior])),
+    ),
+  );
   table.classList.add("editable");
-  const hint = "A detection target is the least share of a class that must be recognised. Give shares, for every class, only if the table has another mix than the cases you will see.";
-  const element = disclosure("Detection targets, and how common each class is", h("p.hint", hint), table);
+  const hint =
+    "A detection target is the least share of a class that must be recognised. Give shares, for every class, only if the table has another mix than the cases you will see.";
+  const element = disclosure(
+    "Detection targets, and how common each class is",
+    h("p.hint", hint),
+    table,
+  );
   element.open = rows.some(({ floor, prior }) => filled(floor) || filled(prior));
   function outline() {
     const needed = declared.size > 0 || rows.some(({ prior }) => filled(prior));
     return {
-      classes: needed ? rows.map(({ name, prior }) => ({ ...declared.get(name), name, prior })) : undefined,
-      min_recall: Object.fromEntries(rows.filter(({ floor }) => filled(floor)).map(({ name, floor }) => [name, floor])),
+      classes: needed
+        ? rows.map(({ name, prior }) => ({ ...declared.get(name), name, prior }))
+        : undefined,
+      min_recall: Object.fromEntries(
+        rows.filter(({ floor }) => filled(floor)).map(({ name, floor }) => [name, floor]),
+      ),
     };
   }
   return { element, outline };
@@ -73,24 +118,46 @@ function classFigures(classes, problem) {
 
 export function lossCard(classes, problem) {
   const usual = numberInput(problem.loss?.default ?? FIRST_LOSS);
-  const extras = editableRows("Other decisions", "Add a decision", [
-    { key: "name", title: "Name", input: textInput },
-    { key: "loss", title: "Loss", input: numberInput },
-  ], problem.extra_decisions);
-  const entries = (classes.length > MOST_MATRIX_CLASSES ? lossList : lossMatrix)(classes, problem.loss?.entries ?? [], usual, extras);
+  const extras = editableRows(
+    "Other decisions",
+    "Add a decision",
+    [
+      { key: "name", title: "Name", input: textInput },
+      { key: "loss", title: "Loss", input: numberInput },
+    ],
+    problem.extra_decisions,
+  );
+  const entries = (classes.length > MOST_MATRIX_CLASSES ? lossList : lossMatrix)(
+    classes,
+    problem.loss?.entries ?? [],
+    usual,
+    extras,
+  );
   const figures = classFigures(classes, problem);
-  const others = disclosure("Other decisions, such as a referral", h("p.hint", "Such a decision has its own loss, whatever the class."), extras.element);
+  const others = disclosure(
+    "Other decisions, such as a referral",
+    h("p.hint", "Such a decision has its own loss, whatever the class."),
+    extras.element,
+  );
   others.open = namesIn(extras).length > 0;
   return {
     element: card(
       "What mistakes cost",
       "In the same unit as the prices. The more a mistake costs, the more tests are worth running to avoid it.",
       field("Loss for a wrong decision", usual),
-      h("div", h("h3", "Exceptions"), h("p.hint", "Some mistakes are worse than others, such as missing a serious condition.")),
+      h(
+        "div",
+        h("h3", "Exceptions"),
+        h("p.hint", "Some mistakes are worse than others, such as missing a serious condition."),
+      ),
       entries.element,
       others,
       figures.element,
     ),
-    outline: () => ({ loss: { default: usual, entries: entries.outline() }, extra_decisions: extras.outline(), ...figures.outline() }),
+    outline: () => ({
+      loss: { default: usual, entries: entries.outline() },
+      extra_decisions: extras.outline(),
+      ...figures.outline(),
+    }),
   };
 }

@@ -7,8 +7,14 @@ import { dataForm } from "./from-data.js";
 import { definitionForm } from "./from-definition.js";
 
 const newModelPage = (makeForm) => async () => [
-  heading("New model", { trail: [ALL_MODELS], lead: "Say what tests and mistakes cost, and asknext finds the cheapest way to decide." }),
-  tabs("Source", [["From a table", "/new"], ["From a definition", "/new/definition"]]),
+  heading("New model", {
+    trail: [ALL_MODELS],
+    lead: "Say what tests and mistakes cost, and asknext finds the cheapest way to decide.",
+  }),
+  tabs("Source", [
+    ["From a table", "/new"],
+    ["From a definition", "/new/definition"],
+  ]),
   await draft(makeForm),
 ];
 
@@ -23,7 +29,13 @@ export async function fromVersion(address) {
   const lead = `This starts from version ${version.version}, which stays as it is.`;
   return [
     heading("Change and rebuild", { trail: trailTo(version.model), lead }),
-    ofTable && !dataset && notice("caution", null, "Its table is no longer here. Choose a file with the same columns, and the prices will be filled in."),
+    ofTable &&
+      !dataset &&
+      notice(
+        "caution",
+        null,
+        "Its table is no longer here. Choose a file with the same columns, and the prices will be filled in.",
+      ),
     await draft(() => (ofTable ? dataForm(version, dataset) : definitionForm(version))),
   ];
 }

@@ -17,7 +17,11 @@ const LEAD = "You can leave this page. The work goes on, and is listed under Mod
 async function jobPage(url, signal, title, ended) {
   const { model } = await get(url);
   const place = h("div.card");
-  const page = h("div.stack.sections", heading(`${title} ${model}`, { trail: trailTo(model), lead: LEAD }), place);
+  const page = h(
+    "div.stack.sections",
+    heading(`${title} ${model}`, { trail: trailTo(model), lead: LEAD }),
+    place,
+  );
   function finish(content) {
     if (signal.aborted || !content) return;
     fill(page, heading(model, { trail: trailTo(model) }), content);
@@ -33,8 +37,10 @@ function backToForm({ id }) {
 
 export function buildPage({ build, signal }) {
   return jobPage(path`/builds/${build}`, signal, "Building", (job) => {
-    if (job.status === "cancelled") return [notice("quiet", "The build was cancelled", "No version was made."), backToForm(job)];
-    if (job.status === "failed") return [notice("bad", "The build failed", h("p", prose(job.error.detail))), backToForm(job)];
+    if (job.status === "cancelled")
+      return [notice("quiet", "The build was cancelled", "No version was made."), backToForm(job)];
+    if (job.status === "failed")
+      return [notice("bad", "The build failed", h("p", prose(job.error.detail))), backToForm(job)];
     discardForm(job.id);
     announce(`Version ${job.version} is built.`);
     if (!signal.aborted) location.replace(`#${versionPath(job)}`);
@@ -42,14 +48,46 @@ export function buildPage({ build, signal }) {
 }
 
 function ranking({ model, results, best }) {
-  const ranked = results.toSorted((a, b) => (a.total ?? Number.MAX_VALUE) - (b.total ?? Number.MAX_VALUE));
-  const columns = ["Method", numbers("Cost per case"), numbers("Tests per case"), numbers("Seconds"), "Result"];
-  function cells({ method, version, total, interval, tests_per_case: tests, seconds, status, error }) {
-    const name = h("div.actions", words(method.name), version && version === best && badge("Cheapest", "good"));
-    if (!version) return [name, null, null, null, h("p.hint", prose(error?.detail ?? words(status)))];
-    return [name, [amount(total), interval && h("p.hint", intervalText(interval))], amount(tests), amount(seconds), versionLink(model, version)];
+  const ranked = results.toSorted(
+    (a, b) => (a.total ?? Number.MAX_VALUE) - (b.total ?? Number.MAX_VALUE),
+  );
+  const columns = [
+    "Method",
+    numbers("Cost per case"),
+    numbers("Tests per case"),
+    numbers("Seconds"),
+    "Result",
+  ];
+  function cells({
+    method,
+    version,
+    total,
+    interval,
+    tests_per_case: tests,
+    seconds,
+    status,
+    error,
+  }) {
+    const name = h(
+      "div.actions",
+      words(method.name),
+      version && version === best && badge("Cheapest", "good"),
+    );
+    if (!version)
+      return [name, null, null, null, h("p.hint", prose(error?.detail ?? words(status)))];
+    return [
+      name,
+      [amount(total), interval && h("p.hint", intervalText(interval))],
+      amount(tests),
+      amount(seconds),
+      versionLink(model, version),
+    ];
   }
-  return card("Methods, cheapest first", "None of these has gone live. Open one to look at it, and to make it live.", table("Methods", columns, ranked, cells));
+  return card(
+    "Methods, cheapest first",
+    "None of these has gone live. Open one to look at it, and to make it live.",
+    table("Methods", columns, ranked, cells),
+  );
 }
 
 export function comparisonPage({ comparison, signal }) {

@@ -12,7 +12,8 @@ export function editableRows(label, addLabel, columns, initial = []) {
   table.classList.add("editable");
 
   function add(values) {
-    const input = (column) => column.input(values[column.key], { "aria-label": `${label}: ${column.title}` });
+    const input = (column) =>
+      column.input(values[column.key], { "aria-label": `${label}: ${column.title}` });
     const controls = Object.fromEntries(columns.map((column) => [column.key, input(column)]));
     const entry = { values, controls };
     function remove() {
@@ -32,8 +33,13 @@ export function editableRows(label, addLabel, columns, initial = []) {
   const typed = ({ controls }) => Object.values(controls).some(({ value }) => value.trim());
   return {
     element: h("div.stack", table, h("div", adder)),
-    outline: () => [...rows].filter(typed).map(({ values, controls }) => ({ ...values, ...controls })),
+    outline: () =>
+      [...rows].filter(typed).map(({ values, controls }) => ({ ...values, ...controls })),
   };
 }
 
-export const namesIn = (rows) => rows.outline().map(({ name }) => name.value).filter(Boolean);
+export const namesIn = (rows) =>
+  rows
+    .outline()
+    .map(({ name }) => name.value)
+    .filter(Boolean);

@@ -11,18 +11,24 @@ import { EVERY_METHOD, methodPicker } from "./method.js";
 
 const NAME = /^[a-z][a-z0-9_-]{0,62}$/;
 const NAME_RULE = "Use lower-case letters, digits and hyphens, and start with a letter.";
-const TAKEN = "This model exists. The build adds a version to it, and leaves the live one as it is.";
+const TAKEN =
+  "This model exists. The build adds a version to it, and leaves the live one as it is.";
 
 /**
  * `outline()` gives the rest of the request. A form may `encode` the request itself, give a
  * `locator` for faults that are at no control, and have its own place for `faults`.
  */
-export async function submitCard(version, outline, { encode = (request) => request, locator, faults } = {}) {
+export async function submitCard(
+  version,
+  outline,
+  { encode = (request) => request, locator, faults } = {},
+) {
   const [methods, models] = await Promise.all([get("/methods"), everything("/models")]);
   const method = methodPicker(methods.items, version?.method);
   const [name, description] = [textInput(version?.model, { autocapitalize: "off" }), textInput()];
   const [nameHint, ownFaults] = [h("span"), h("div")];
-  const explainName = () => fill(nameHint, models.some((model) => model.name === name.value.trim()) ? TAKEN : NAME_RULE);
+  const explainName = () =>
+    fill(nameHint, models.some((model) => model.name === name.value.trim()) ? TAKEN : NAME_RULE);
   name.addEventListener("input", explainName);
   explainName();
   const place = faults ?? ownFaults;
@@ -31,11 +37,15 @@ export async function submitCard(version, outline, { encode = (request) => reque
     const [controls, model] = [new Map([["name", name]]), name.value.trim()];
     const request = collect({ ...outline(), description, method: method.outline() }, controls);
     controls.forEach(clearFault);
-    if (!NAME.test(model)) return showFaults(place, [{ pointer: "name", detail: NAME_RULE }], controls);
+    if (!NAME.test(model))
+      return showFaults(place, [{ pointer: "name", detail: NAME_RULE }], controls);
     const kind = request.method.name === EVERY_METHOD ? "comparisons" : "builds";
     if (kind === "comparisons") delete request.method;
     try {
-      const { id } = await post(path`/models/${model}/${kind}`, encode({ tags: version?.tags ?? {}, ...request }));
+      const { id } = await post(
+        path`/models/${model}/${kind}`,
+        encode({ tags: version?.tags ?? {}, ...request }),
+      );
       submitted(id);
       go(`/${kind}/${id}`);
     } catch (error) {
@@ -45,7 +55,15 @@ export async function submitCard(version, outline, { encode = (request) => reque
     }
   });
 
-  const names = h("div.fields.halves", field("Name of the model", name, nameHint), field("Note on this version (optional)", description));
-  const element = card("Name it and build", null, form(".stack", build, names, method.element, ownFaults, h("div", submit("Build"))));
+  const names = h(
+    "div.fields.halves",
+    field("Name of the model", name, nameHint),
+    field("Note on this version (optional)", description),
+  );
+  const element = card(
+    "Name it and build",
+    null,
+    form(".stack", build, names, method.element, ownFaults, h("div", submit("Build"))),
+  );
   return { element, setInput: method.setInput };
 }

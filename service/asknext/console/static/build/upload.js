@@ -32,23 +32,44 @@ function readingOptions() {
   const options = {
     sheet: ["Sheet", textInput(), "Of a workbook. The largest, if left empty."],
     header_row: ["Header row", textInput(), "The number of the row that names the columns."],
-    missing: ["Missing values", textInput(), "Values that mean not measured, such as -999,unknown."],
+    missing: [
+      "Missing values",
+      textInput(),
+      "Values that mean not measured, such as -999,unknown.",
+    ],
     not_missing: ["Not missing", textInput(), "Values such as NA that are real results."],
     skip_rows: ["Skip rows", textInput(), "Their numbers, such as 2,305."],
     keep_rows: ["Keep rows", textInput(), "Rows that were skipped, but are cases."],
     decimal: ["Decimal mark", found(["point", "Point: 2.5"], ["comma", "Comma: 2,5"])],
     separator: ["Separator", found("comma", "semicolon", "tab", "pipe", "space")],
-    spellings: ["Spellings", select([["", "Keep Yes and yes apart"], ["merge", "Merge Yes and yes"]])],
+    spellings: [
+      "Spellings",
+      select([
+        ["", "Keep Yes and yes apart"],
+        ["merge", "Merge Yes and yes"],
+      ]),
+    ],
     charset: ["Character set", textInput(), "Such as cp1250, if letters look wrong."],
   };
-  const values = () => Object.entries(options).map(([name, [, control]]) => [name, control.value.trim() || null]);
-  return { element: h("div.fields", Object.values(options).map((parts) => field(...parts))), query: () => Object.fromEntries(values()) };
+  const values = () =>
+    Object.entries(options).map(([name, [, control]]) => [name, control.value.trim() || null]);
+  return {
+    element: h(
+      "div.fields",
+      Object.values(options).map((parts) => field(...parts)),
+    ),
+    query: () => Object.fromEntries(values()),
+  };
 }
 
 /** Calls `onDataset` with each table that is read, and with null while there is none. */
 export function uploadCard(dataset, onDataset) {
   let file;
-  const [zone, name, size] = [h("div.drop"), h("strong", "Drop a file here"), h("p.hint", "CSV, Excel (xlsx), Parquet or JSON")];
+  const [zone, name, size] = [
+    h("div.drop"),
+    h("strong", "Drop a file here"),
+    h("p.hint", "CSV, Excel (xlsx), Parquet or JSON"),
+  ];
   const [progress, remarks, faults, options] = [h("div"), h("div"), h("div"), readingOptions()];
 
   function describe(title, { rows, columns, notes: texts }) {
@@ -79,10 +100,18 @@ export function uploadCard(dataset, onDataset) {
     await onDataset(table);
   });
 
-  const again = disclosure("Read the file differently", options.element, h("div", button("Read again", () => read(file))));
+  const again = disclosure(
+    "Read the file differently",
+    options.element,
+    h(
+      "div",
+      button("Read again", () => read(file)),
+    ),
+  );
   again.hidden = true;
   fill(zone, h("div", name, size), filePicker("Choose a file", zone, read));
   if (dataset) describe("The table that it was built from", dataset);
-  const hint = "One row for each past case, and a column for each test. The file is stored by this service, so leave out names and other identifiers.";
+  const hint =
+    "One row for each past case, and a column for each test. The file is stored by this service, so leave out names and other identifiers.";
   return card("Your table", hint, zone, progress, faults, remarks, again);
 }

@@ -12,20 +12,26 @@ export function evidence(entries) {
 }
 
 export function conversation({ model, version }) {
+  const classify = (entries, explain) =>
+    post(path`/models/${model}/classify`, { version, ...evidence(entries), explain });
   return {
     entries: [],
     reply: null,
     /** Nothing changes if the service refuses. */
     async moveTo(entries) {
-      const request = { version, ...evidence(entries), explain: true };
-      this.reply = await post(path`/models/${model}/classify`, request);
+      this.reply = await classify(entries);
       this.entries = entries;
+    },
+    /** The same reply with its explanation, which takes far longer to work out than the step. */
+    explained() {
+      return classify(this.entries, true);
     },
   };
 }
 
 export function spentOn(entries, features) {
-  const added = ({ feature, value }) => new Map(Object.entries(features.get(feature).outcome_costs ?? {})).get(value) ?? 0;
+  const added = ({ feature, value }) =>
+    new Map(Object.entries(features.get(feature).outcome_costs ?? {})).get(value) ?? 0;
   const paid = entries.filter(({ value, price }) => value !== undefined && price !== undefined);
   return paid.reduce((total, entry) => total + entry.price + added(entry), 0);
 }

@@ -10,7 +10,9 @@ import { spentOn } from "./conversation.js";
 const NONE = "None yet. They are not stored unless you save the case.";
 
 function volunteer(entries, features, move) {
-  const unknown = [...features.keys()].filter((name) => !entries.some(({ feature }) => feature === name));
+  const unknown = [...features.keys()].filter(
+    (name) => !entries.some(({ feature }) => feature === name),
+  );
   const place = h("div.stack");
   function offer({ target: { value: feature } }) {
     const add = (read) => move(() => [...entries, { feature, value: read() }], place);
@@ -23,22 +25,47 @@ function volunteer(entries, features, move) {
 function answer(entry, entries, features, move) {
   const feature = features.get(entry.feature);
   const place = h("div.stack.correction", { hidden: true });
-  const correct = (read) => move(() => entries.map((other) => (other === entry ? { ...entry, value: read() } : other)), place);
+  const correct = (read) =>
+    move(
+      () => entries.map((other) => (other === entry ? { ...entry, value: read() } : other)),
+      place,
+    );
   const drop = () => move(() => entries.filter((other) => other !== entry), place);
   function toggle() {
     place.hidden = !place.hidden;
     change.ariaExpanded = !place.hidden;
-    fill(place, answerControls(feature, correct, "Change"), h("div", button("Remove this answer", drop, ".plain")));
+    fill(
+      place,
+      answerControls(feature, correct, "Change"),
+      h("div", button("Remove this answer", drop, ".plain")),
+    );
     if (!place.hidden) focusOn(place.querySelector("input, select, button"));
   }
-  const change = move && button("Change", toggle, ".plain", { "aria-label": `Change ${feature.name}`, "aria-expanded": "false" });
+  const change =
+    move &&
+    button("Change", toggle, ".plain", {
+      "aria-label": `Change ${feature.name}`,
+      "aria-expanded": "false",
+    });
   const value = entry.value === undefined ? "Not measured" : withUnit(entry.value, feature.unit);
   return h("li", h("span.verb", feature.name), h("strong", value), change, place);
 }
 
 /** `move(entriesThen, place)` goes on with other entries. Without it nothing can be changed. */
 export function knownCard(entries, features, move) {
-  const list = h("ol.answers", entries.map((entry) => answer(entry, entries, features, move)));
-  const spent = h("p.spread.ruled", h("span.verb", "Spent on tests"), h("strong", amount(spentOn(entries, features))));
-  return card("Answers so far", !entries.length && NONE, entries.length > 0 && [list, spent], move && volunteer(entries, features, move));
+  const list = h(
+    "ol.answers",
+    entries.map((entry) => answer(entry, entries, features, move)),
+  );
+  const spent = h(
+    "p.spread.ruled",
+    h("span.verb", "Spent on tests"),
+    h("strong", amount(spentOn(entries, features))),
+  );
+  return card(
+    "Answers so far",
+    !entries.length && NONE,
+    entries.length > 0 && [list, spent],
+    move && volunteer(entries, features, move),
+  );
 }

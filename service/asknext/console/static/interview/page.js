@@ -1,16 +1,16 @@
 // An interview: one question at a time, until a decision.
 
 import { get, path, versionPath } from "../lib/api.js";
-import { fill, focusOn, h } from "../lib/dom.js";
+import { fill, focusOn, h, newId } from "../lib/dom.js";
 import { amount, percent } from "../lib/format.js";
 import { mayBuild } from "../lib/session.js";
 import { largestFirst, shareBars } from "../parts/charts.js";
 import { button, guarded, singleClick } from "../parts/controls.js";
-import { ALL_MODELS, badge, card, disclosure, heading, notes, notice, trailTo } from "../parts/page.js";
+import { ALL_MODELS, badge, card, heading, notes, notice, trailTo } from "../parts/page.js";
 import { answerControls } from "./answer.js";
 import { conversation } from "./conversation.js";
 import { knownCard } from "./known.js";
-import { cautions, reasons } from "./reasons.js";
+import { whyCard } from "./reasons.js";
 import { askToSave } from "./save.js";
 
 const STOPPED = {
@@ -22,28 +22,50 @@ const STOPPED = {
 };
 
 function likelihoods({ probabilities, provisional, status }) {
-  const soFar = status === "ask" && h("p.hint.ruled", "Best decision if you had to stop now: ", h("strong", provisional));
-  return card("Probabilities", null, shareBars("Probabilities", largestFirst(probabilities), 6), soFar);
+  const soFar =
+    status === "ask" &&
+    h("p.hint.ruled", "Best decision if you had to stop now: ", h("strong", provisional));
+  return card(
+    "Probabilities",
+    null,
+    shareBars("Probabilities", largestFirst(probabilities), 6),
+    soFar,
+  );
 }
 
 function verdict({ decision, reason, probabilities }, problem) {
   const [[likeliest, share]] = largestFirst(probabilities);
-  const described = [...problem.classes, ...(problem.extra_decisions ?? [])].find(({ name }) => name === decision);
+  const described = [...problem.classes, ...(problem.extra_decisions ?? [])].find(
+    ({ name }) => name === decision,
+  );
   const unlikely = `The likeliest is ${likeliest}, at ${percent(share)}. The decision also weighs what each mistake would cost.`;
   return [
-    h("div", h("p.eyebrow", "Suggested decision"), h("h2.verdict", h("span.unseen", "Suggested decision: "), decision), h("p.lead", described?.description)),
-    h("p", Object.hasOwn(probabilities, decision) && h("strong", `Probability ${percent(probabilities[decision])}. `), STOPPED[reason]),
+    h(
+      "div",
+      h("p.eyebrow", "Suggested decision"),
+      h("h2.verdict", h("span.unseen", "Suggested decision: "), decision),
+      h("p.lead", described?.description),
+    ),
+    h(
+      "p",
+      Object.hasOwn(probabilities, decision) &&
+        h("strong", `Probability ${percent(probabilities[decision])}. `),
+      STOPPED[reason],
+    ),
     probabilities[decision] !== share && notice("info", null, unlikely),
   ];
 }
 
 export async function interviewPage(address) {
-  const [model, version] = await Promise.all([get(path`/models/${address.model}`), get(versionPath(address))]);
+  const [model, version] = await Promise.all([
+    get(path`/models/${address.model}`),
+    get(versionPath(address)),
+  ]);
   const { problem } = version;
   const features = new Map(problem.features.map((feature) => [feature.name, feature]));
   const talk = conversation(version);
   const [stage, side, faults] = [h("div.stack.sections"), h("div.stack.sections"), h("div")];
-  let [whyOpen, saved] = [false, false];
+  let saved = false;
 
   const move = guarded(faults, async (entriesThen, place) => {
     (place ?? stage.querySelector(".reply")).append(faults);
@@ -51,8 +73,14 @@ export async function interviewPage(address) {
     saved = false;
     draw();
   });
-  const mover = (label, entriesThen, kind) => button(label, singleClick(() => move(entriesThen)), kind);
-  const back = () => talk.entries.length > 0 && !saved && mover("Back", () => talk.entries.slice(0, -1));
+  const mover = (label, entriesThen, kind) =>
+    button(
+      label,
+      singleClick(() => move(entriesThen)),
+      kind,
+    );
+  const back = () =>
+    talk.entries.length > 0 && !saved && mover("Back", () => talk.entries.slice(0, -1));
 
   function question({ feature: name, cost: price }) {
     const { entries } = talk;
@@ -61,10 +89,21 @@ export async function interviewPage(address) {
     const number = entries.filter((entry) => "price" in entry).length + 1;
     const priced = price ? `Price ${amount(price)}` : "No charge";
     return [
-      h("div.spread", h("p.eyebrow", `Question ${number}`), badge(feature.outcome_costs ? `${priced}, or more for some results` : priced, "info")),
+      h(
+        "div.spread",
+        h("p.eyebrow", `Question ${number}`),
+        badge(feature.outcome_costs ? `${priced}, or more for some results` : priced, "info"),
+      ),
       h("div", h("h2.question", feature.question ?? name), h("p.lead", feature.description)),
-      h("div.stack.reply", answerControls(feature, (read) => move(() => withValue(read())))),
-      h("div.spread.ruled", h("div.actions", back(), mover("Can’t measure this", withValue)), entries.length > 0 && mover("Start again", () => [], ".plain")),
+      h(
+        "div.stack.reply",
+        answerControls(feature, (read) => move(() => withValue(read()))),
+      ),
+      h(
+        "div.spread.ruled",
+        h("div.actions", back(), mover("Can’t measure this", withValue)),
+        entries.length > 0 && mover("Start again", () => [], ".plain"),
+      ),
     ];
   }
 
@@ -73,28 +112,49 @@ export async function interviewPage(address) {
       saved = true;
       draw();
     }
-    const save = saved ? badge("Saved", "good") : button("Save this case", () => askToSave(version, talk.entries, onSaved));
+    const save = saved
+      ? badge("Saved", "good")
+      : button("Save this case", () => askToSave(version, talk.entries, onSaved));
     const again = mover("New interview", () => [], ".primary");
-    return [h("div.stack.reply", verdict(reply, problem)), h("div.spread.ruled", h("div.actions", back(), save), again)];
+    return [
+      h("div.stack.reply", verdict(reply, problem)),
+      h("div.spread.ruled", h("div.actions", back(), save), again),
+    ];
   }
 
   function draw() {
     const { reply } = talk;
-    const why = disclosure(reply.ask ? "Why this question?" : "Why this decision?", reasons(reply));
-    why.open = whyOpen;
-    why.addEventListener("toggle", () => (whyOpen = why.open));
-    const warnings = notes("caution", "Take care", cautions(reply));
-    if (warnings) warnings.role = "alert";
-    fill(stage, h("section.card.stage", warnings, reply.ask ? question(reply.ask) : conclusion(reply)), h("div.card", why));
+    const details = (reply.warnings ?? []).map(({ detail }) => detail);
+    const warnings =
+      details.length > 0 && h("div", { role: "alert" }, notes("caution", "Take care", details));
+    const thin = h("div", { role: "status" });
+    const why = whyCard(talk, Boolean(stage.querySelector(".why [open]")), thin);
+    const step = reply.ask ? question(reply.ask) : conclusion(reply);
+    fill(stage, h("section.card.stage", warnings, step), thin, why);
     fill(side, likelihoods(reply), knownCard(talk.entries, features, !saved && move));
-    const [title, input] = [stage.querySelector("h2"), stage.querySelector(".answer :is(input, select)")];
-    if (input) input.ariaLabelledByElements = [title, stage.querySelector(".answer label")];
+    const [title, input] = [
+      stage.querySelector("h2"),
+      stage.querySelector(".answer :is(input, select)"),
+    ];
+    if (input) input.setAttribute("aria-describedby", (title.id = newId()));
     if (stage.isConnected) focusOn(input ?? title);
   }
 
   await talk.moveTo([]);
   draw();
   const isLive = model.aliases.live === version.version;
-  const title = ["Interview ", badge(`${model.name}, version ${version.version}${isLive ? "" : ", not live"}`, isLive ? "quiet" : "caution")];
-  return [heading(title, { trail: mayBuild() ? trailTo(model.name) : [ALL_MODELS], lead: problem.description }), h("div.beside", stage, side)];
+  const title = [
+    "Interview ",
+    badge(
+      `${model.name}, version ${version.version}${isLive ? "" : ", not live"}`,
+      isLive ? "quiet" : "caution",
+    ),
+  ];
+  return [
+    heading(title, {
+      trail: mayBuild() ? trailTo(model.name) : [ALL_MODELS],
+      lead: problem.description,
+    }),
+    h("div.beside", stage, side),
+  ];
 }

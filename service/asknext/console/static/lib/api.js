@@ -21,7 +21,8 @@ export const versionPath = ({ model, version }) => path`/models/${model}/version
 export async function send(method, url, { query = {}, body, key = session.key, signal } = {}) {
   const search = new URLSearchParams(Object.entries(query).filter(([, value]) => value != null));
   const headers = key ? { Authorization: `Bearer ${key}` } : {};
-  if (body) headers["Content-Type"] = `application/${body instanceof Blob ? "octet-stream" : "json"}`;
+  if (body)
+    headers["Content-Type"] = `application/${body instanceof Blob ? "octet-stream" : "json"}`;
   if (body?.constructor === Object) body = JSON.stringify(body);
   // Replies hold users' data, which must not outlive the tab in the browser's cache.
   const options = { method, headers, body, signal, cache: "no-store" };

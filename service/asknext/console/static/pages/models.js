@@ -25,22 +25,40 @@ function cells({ name, description, aliases: { live }, last_version: last, creat
 
 function list(models) {
   const found = h("div");
-  const search = textInput("", { "aria-label": "Find a model", placeholder: "Find a model", oninput: draw });
+  const search = textInput("", {
+    "aria-label": "Find a model",
+    placeholder: "Find a model",
+    oninput: draw,
+  });
   function draw() {
     const text = search.value.trim().toLowerCase();
-    const shown = models.filter(({ name, description }) => `${name} ${description}`.toLowerCase().includes(text));
+    const shown = models.filter(({ name, description }) =>
+      `${name} ${description}`.toLowerCase().includes(text),
+    );
     const columns = ["Model", "Live", "Created", TOOLS];
-    fill(found, shown.length ? table("Models", columns, shown, cells) : h("p.hint", "No model matches that."));
+    fill(
+      found,
+      shown.length ? table("Models", columns, shown, cells) : h("p.hint", "No model matches that."),
+    );
   }
   draw();
   return h("div.card", models.length >= SEARCH_FROM && h("div", search), found);
 }
 
 async function unfinished() {
-  const lists = await Promise.all(["running", "queued"].map((status) => get("/builds", { status })));
+  const lists = await Promise.all(
+    ["running", "queued"].map((status) => get("/builds", { status })),
+  );
   const builds = lists.flatMap(({ items }) => items);
-  const line = (build) => [link(build.model, path`/builds/${build.id}`), stageOf(build), moment(build.created_at)];
-  return builds.length > 0 && card("Being built", null, table("Builds", ["Model", "Progress", "Started"], builds, line, 5));
+  const line = (build) => [
+    link(build.model, path`/builds/${build.id}`),
+    stageOf(build),
+    moment(build.created_at),
+  ];
+  return (
+    builds.length > 0 &&
+    card("Being built", null, table("Builds", ["Model", "Progress", "Started"], builds, line, 5))
+  );
 }
 
 export async function modelsPage() {
@@ -48,7 +66,9 @@ export async function modelsPage() {
   models.sort((a, b) => a.name.localeCompare(b.name, "en", { numeric: true }));
   const create = mayBuild() && link("New model", "/new", ".button.primary");
   const lead = "A model knows which question to ask next, and when to stop and decide.";
-  const advice = create ? "Build one from a table of past cases, or from figures that you know." : "Your key cannot see any. Ask whoever gave it to you.";
+  const advice = create
+    ? "Build one from a table of past cases, or from figures that you know."
+    : "Your key cannot see any. Ask whoever gave it to you.";
   return [
     heading("Models", { lead, actions: models.length > 0 && create }),
     models.length ? list(models) : empty("No models yet", advice, create),

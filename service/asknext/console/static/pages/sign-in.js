@@ -8,7 +8,8 @@ import { failure, heading } from "../parts/page.js";
 
 // The name that the service gives to a key that it made for a link.
 const FROM_LINK = "console sign-in";
-const UNKNOWN_KEY = "That key is not known here, or is no longer valid. Check that you copied all of it.";
+const UNKNOWN_KEY =
+  "That key is not known here, or is no longer valid. Check that you copied all of it.";
 
 async function adopt(key) {
   const { role, name } = await get("/keys/current", {}, { key });
@@ -28,7 +29,9 @@ export async function resume() {
   }
   try {
     if (code == null) return null;
-    await adopt((await (await send("POST", "sign-in", { body: { code }, key: null })).json()).secret);
+    await adopt(
+      (await (await send("POST", "sign-in", { body: { code }, key: null })).json()).secret,
+    );
   } catch (error) {
     return error;
   }
@@ -55,7 +58,11 @@ export function signInPage(onward, trouble) {
     });
     onward();
   });
-  const whereFrom = ["Whoever runs this service can give you one. If that is you, it is in ", h("code", "admin.key"), " in the data folder."];
+  const whereFrom = [
+    "Whoever runs this service can give you one. If that is you, it is in ",
+    h("code", "admin.key"),
+    " in the data folder.",
+  ];
   return form(
     ".card.narrow",
     signIn,

@@ -23,11 +23,16 @@ export const numberInput = (value, attributes) =>
 
 /** Each choice is a value, or [value, label]. */
 export function setChoices(element, choices, chosen = element.value) {
-  const option = (value, label = value) => h("option", { value, selected: value === chosen }, label);
-  return fill(element, choices.map((choice) => option(...[choice].flat())));
+  const option = (value, label = value) =>
+    h("option", { value, selected: value === chosen }, label);
+  return fill(
+    element,
+    choices.map((choice) => option(...[choice].flat())),
+  );
 }
 
-export const select = (choices, chosen, attributes = {}) => setChoices(h("select", attributes), choices, chosen);
+export const select = (choices, chosen, attributes = {}) =>
+  setChoices(h("select", attributes), choices, chosen);
 
 export function field(label, control, hint) {
   control.id ||= newId();
@@ -36,7 +41,8 @@ export function field(label, control, hint) {
   return h("div.field", h("label", { for: control.id }, label), control, help);
 }
 
-export const checkbox = (checked, attributes) => h("input", { type: "checkbox", checked, ...attributes });
+export const checkbox = (checked, attributes) =>
+  h("input", { type: "checkbox", checked, ...attributes });
 
 export const checkField = (label, box) => h("label.check", box, h("span", label));
 
@@ -76,7 +82,14 @@ export function confirmFirst({ title, content, verb, work }) {
   const dialog = h(
     "dialog",
     { "aria-labelledby": id, onclose: () => dialog.remove() },
-    form(".stack", run, h("h2", { id }, title), content, faults, h("div.actions.end", cancel, submit(verb))),
+    form(
+      ".stack",
+      run,
+      h("h2", { id }, title),
+      content,
+      faults,
+      h("div.actions.end", cancel, submit(verb)),
+    ),
   );
   document.body.append(dialog);
   dialog.showModal();

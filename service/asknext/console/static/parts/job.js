@@ -23,20 +23,33 @@ export function stageOf({ progress: { stage, done, total } }) {
 export async function follow(place, url, signal) {
   const [stage, figures, faults] = [h("strong"), h("div"), h("div")];
   const bar = h("progress", { "aria-label": "Progress" });
-  const cancel = button("Cancel", guarded(faults, () => post(`${url}/cancel`)));
+  const cancel = button(
+    "Cancel",
+    guarded(faults, () => post(`${url}/cancel`)),
+  );
   fill(place, h("div.stack", h("div.spread", stage, cancel), bar, figures, faults));
   const say = (text) => text !== stage.textContent && announce((stage.textContent = text));
   for (;;) {
     try {
       const job = await get(url, {}, { signal });
       if (job.finished_at) return job;
-      const { done, total, fraction = done / total, best_cost: best, lower_bound: bound } = job.progress;
+      const {
+        done,
+        total,
+        fraction = done / total,
+        best_cost: best,
+        lower_bound: bound,
+      } = job.progress;
       say(stageOf(job));
       bar.value = fraction;
-      fill(figures, facts([
-        best != null && ["Lowest cost per case so far", amount(best)],
-        bound != null && ["Cannot go below", amount(bound)],
-      ]));
+      fill(
+        figures,
+        (best ?? bound) != null &&
+          facts([
+            best != null && ["Lowest cost per case so far", amount(best)],
+            bound != null && ["Cannot go below", amount(bound)],
+          ]),
+      );
     } catch (error) {
       // A job outlives a restart of the service, so waiting should too.
       if (![0, 502, 503, 504].includes(error.status)) throw error;

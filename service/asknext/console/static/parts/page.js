@@ -8,7 +8,11 @@ export function heading(title, { trail = [], lead, actions } = {}) {
   return h(
     "header.heading",
     links.length > 0 && h("nav.trail", { "aria-label": "Breadcrumb" }, links),
-    h("div.spread", h("div", h("h1", title), lead && h("p.lead", lead)), actions && h("div.actions", actions)),
+    h(
+      "div.spread",
+      h("div", h("h1", title), lead && h("p.lead", lead)),
+      actions && h("div.actions", actions),
+    ),
   );
 }
 
@@ -20,17 +24,39 @@ export const card = (title, hint, ...content) =>
 
 export const badge = (text, tone = "quiet") => h(`span.badge.${tone}`, text);
 
-export const empty = (title, text, action) => h("div.card.empty", h("h2", title), h("p.hint", text), action);
+export const empty = (title, text, action) =>
+  h("div.card.empty", h("h2", title), h("p.hint", text), action);
+
+const FIELDS = new Map([
+  ["expected", "the cost per case"],
+  ["features", "the tests"],
+  ["min_recall", "the detection targets"],
+  ["time_limit", "the time limit"],
+]);
 
 /** The service marks the names of fields with backticks. */
-export const prose = (text) => text.split(/`([^`]+)`/).map((part, i) => (i % 2 ? h("code", part) : part));
+export const prose = (text) =>
+  text.split(/`([^`]+)`/).map((part, i) => (i % 2 ? (FIELDS.get(part) ?? h("code", part)) : part));
 
 export function notice(tone, title, ...content) {
-  return h(`div.notice.${tone}`, { role: tone === "bad" && "alert" }, title && h("strong", title), content);
+  return h(
+    `div.notice.${tone}`,
+    { role: tone === "bad" && "alert" },
+    title && h("strong", title),
+    content,
+  );
 }
 
 export const notes = (tone, title, texts) =>
-  texts.length > 0 && notice(tone, title, h("ul", texts.map((text) => h("li", prose(text)))));
+  texts.length > 0 &&
+  notice(
+    tone,
+    title,
+    h(
+      "ul",
+      texts.map((text) => h("li", prose(text))),
+    ),
+  );
 
 // The service's own words for these are meant for programmers.
 const PLAINER = {
@@ -43,8 +69,14 @@ const PLAINER = {
 };
 
 export function failure(error) {
-  const details = error.errors?.length ? error.errors.map(({ detail }) => detail) : [PLAINER[error.code] ?? error.message];
-  return notice("bad", null, details.map((detail) => h("p", prose(detail))));
+  const details = error.errors?.length
+    ? error.errors.map(({ detail }) => detail)
+    : [PLAINER[error.code] ?? error.message];
+  return notice(
+    "bad",
+    null,
+    details.map((detail) => h("p", prose(detail))),
+  );
 }
 
 export function tabs(label, links) {
@@ -53,10 +85,14 @@ export function tabs(label, links) {
   return h("nav.tabs", { "aria-label": label }, links.map(link));
 }
 
-export const disclosure = (summary, ...content) => h("details", h("summary", summary), h("div.stack", content));
+export const disclosure = (summary, ...content) =>
+  h("details", h("summary", summary), h("div.stack", content));
 
 export const facts = (pairs) =>
-  h("dl.facts", pairs.filter(Boolean).map(([name, value]) => h("div", h("dt", name), h("dd", value))));
+  h(
+    "dl.facts",
+    pairs.filter(Boolean).map(([name, value]) => h("div", h("dt", name), h("dd", value))),
+  );
 
 /** Content that loads after its page, and fails without taking the page with it. */
 export function later(promise) {

@@ -14,7 +14,10 @@ const FORMATS = [
   ["dot", "Graphviz"],
   ["json", "JSON"],
 ];
-const DEPTHS = [["", "All"], ...[1, 2, 3, 4, 5, 6, 8, 10, 15].map((depth) => [`${depth}`, `The first ${depth}`])];
+const DEPTHS = [
+  ["", "All"],
+  ...[1, 2, 3, 4, 5, 6, 8, 10, 15].map((depth) => [`${depth}`, `The first ${depth}`]),
+];
 
 export function downloads(version) {
   const [format, depth, faults] = [select(FORMATS), select(DEPTHS), h("div")];
@@ -24,6 +27,12 @@ export function downloads(version) {
     const [, name] = response.headers.get("Content-Disposition").match(/filename="?([^";]+)/);
     save(await response.blob(), name);
   });
-  const choices = form(".inline", download, field("Format", format), field("Levels", depth), h("button", "Download"));
+  const choices = form(
+    ".inline",
+    download,
+    field("Format", format),
+    field("Levels", depth),
+    h("button", "Download"),
+  );
   return card("Download the tree", null, choices, faults);
 }

@@ -1,6 +1,6 @@
 // A foldable outline of a tree, with the keys that a tree view is expected to have.
 
-import { h } from "../lib/dom.js";
+import { h, newId } from "../lib/dom.js";
 import { amount, percent } from "../lib/format.js";
 import { segment, track } from "../parts/charts.js";
 import { asks, asksAgain, conditionText } from "./tree-nodes.js";
@@ -11,7 +11,10 @@ export function stepText(node) {
   return [h("span.verb", asksAgain(node) ? "Look again at " : "Ask "), h("strong", node.feature)];
 }
 
-export const answerText = ({ parent, branch }, exact) => [h("span.verb", `${parent.feature}: `), conditionText(branch, parent.unit, exact)];
+export const answerText = ({ parent, branch }, exact) => [
+  h("span.verb", `${parent.feature}: `),
+  conditionText(branch, parent.unit, exact),
+];
 
 function rowOf(node) {
   const condition = node.parent && h("span.condition", answerText(node));
@@ -20,7 +23,11 @@ function rowOf(node) {
     h("span.twisty"),
     h("span.step", condition, " ", h("span.act", condition && h("span.then"), stepText(node))),
     h("span.price", node.cost > 0 && [h("span.unseen", "price "), amount(node.cost)]),
-    h("span.share", track(segment(node.share, "accent")), h("span.figure", percent(node.share), h("span.unseen", " of cases"))),
+    h(
+      "span.share",
+      track(segment(node.share, "accent")),
+      h("span.figure", percent(node.share), h("span.unseen", " of cases")),
+    ),
   );
 }
 
@@ -30,9 +37,13 @@ export function outline(root, childrenOf, onSelect, attempt) {
   let selected;
 
   function item(node) {
-    const element = h("li", { role: "treeitem", tabindex: -1, "aria-expanded": asks(node) && "false" }, rowOf(node));
+    const element = h(
+      "li",
+      { role: "treeitem", tabindex: -1, "aria-expanded": asks(node) && "false" },
+      rowOf(node),
+    );
     // Or its name would take in all the rows below it.
-    element.ariaLabelledByElements = [element.firstChild];
+    element.setAttribute("aria-labelledby", (element.firstChild.id = newId()));
     nodeOf.set(element, node);
     itemOf.set(node, element);
     return element;
@@ -73,8 +84,11 @@ export function outline(root, childrenOf, onSelect, attempt) {
   async function unfold(rows) {
     close(root);
     const closed = [root].filter(asks);
-    for (let shown = 1; closed.length && shown < rows; ) {
-      const likeliest = closed.reduce((best, node, i) => (node.share > closed[best].share ? i : best), 0);
+    for (let shown = 1; closed.length && shown < rows;) {
+      const likeliest = closed.reduce(
+        (best, node, i) => (node.share > closed[best].share ? i : best),
+        0,
+      );
       const [node] = closed.splice(likeliest, 1);
       await open(node);
       shown += node.children.length;
@@ -94,7 +108,10 @@ export function outline(root, childrenOf, onSelect, attempt) {
       Home: () => visit(items[0]),
       End: () => visit(items.at(-1)),
       ArrowRight: () => (isOpen(selected) ? visit(items[place + 1]) : toggle(selected)),
-      ArrowLeft: () => (isOpen(selected) ? close(selected) : selected !== root && visit(itemOf.get(selected.parent))),
+      ArrowLeft: () =>
+        isOpen(selected)
+          ? close(selected)
+          : selected !== root && visit(itemOf.get(selected.parent)),
       Enter: () => toggle(selected),
       " ": () => toggle(selected),
     }[event.key];
@@ -112,7 +129,11 @@ export function outline(root, childrenOf, onSelect, attempt) {
     if (folds) toggle(node);
   }
 
-  const element = h("ul.tree", { role: "tree", "aria-label": "Questions and decisions", onkeydown, onclick }, item(root));
+  const element = h(
+    "ul.tree",
+    { role: "tree", "aria-label": "Questions and decisions", onkeydown, onclick },
+    item(root),
+  );
   select(root);
   return { element, unfold, focus: () => visit(itemOf.get(root)) };
 }

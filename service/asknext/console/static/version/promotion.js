@@ -20,7 +20,9 @@ function askToMove(model, title, verb, move) {
   const instead = live ? `, in place of version ${live}` : "";
   async function work() {
     try {
-      const { version } = await move(path`/models/${model.name}/aliases/live`, { if_version: live });
+      const { version } = await move(path`/models/${model.name}/aliases/live`, {
+        if_version: live,
+      });
       announce(`Version ${version} is live.`);
     } catch (error) {
       throw error.code === "alias_moved" ? new Error(MOVED) : error;
@@ -28,7 +30,10 @@ function askToMove(model, title, verb, move) {
       refresh();
     }
   }
-  const content = h("p", `New interviews and connected systems will use it at once${instead}. Interviews that have begun are not affected.`);
+  const content = h(
+    "p",
+    `New interviews and connected systems will use it at once${instead}. Interviews that have begun are not affected.`,
+  );
   confirmFirst({ title, content, verb, work });
 }
 

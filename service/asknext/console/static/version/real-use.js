@@ -10,7 +10,10 @@ import { intervalText } from "./report.js";
 export async function realUse(version) {
   const { cases, real, notes: remarks } = await get(`${versionPath(version)}/performance`);
   if (!real) return null;
-  const items = [{ name: "Expected", ...version.report.expected }, { name: "In real use", ...real }];
+  const items = [
+    { name: "Expected", ...version.report.expected },
+    { name: "In real use", ...real },
+  ];
   return card(
     "Cost per case in real use",
     `From ${count(cases.with_actual, "saved case")} whose true class has been recorded.`,

@@ -14,7 +14,8 @@ export const BASES = {
 };
 
 export const classNames = (problem) => problem.classes.map(({ name }) => name);
-export const decisionNames = (problem) => [...problem.classes, ...(problem.extra_decisions ?? [])].map(({ name }) => name);
+export const decisionNames = (problem) =>
+  [...problem.classes, ...(problem.extra_decisions ?? [])].map(({ name }) => name);
 export const intervalText = (interval) => `95% interval ${interval.map(amount).join(" to ")}`;
 
 const sum = (values) => values.reduce((a, b) => a + b, 0);
@@ -29,17 +30,31 @@ function headline({ problem, report }) {
   const saved = savings.all_features / baselines.all_features || 0;
   return h(
     "dl.tiles",
-    tile("Cost per case", amount(expected.total), expected.interval ? intervalText(expected.interval) : "Tests and mistakes together"),
-    tile(saved < 0 ? "Extra cost" : "Saving", percent(Math.abs(saved)), "Against running every test"),
-    tile("Tests per case", amount(report.tests_per_case), `On average, out of ${amount(problem.features.length)}`),
+    tile(
+      "Cost per case",
+      amount(expected.total),
+      expected.interval ? intervalText(expected.interval) : "Tests and mistakes together",
+    ),
+    tile(
+      saved < 0 ? "Extra cost" : "Saving",
+      percent(Math.abs(saved)),
+      "Against running every test",
+    ),
+    tile(
+      "Tests per case",
+      amount(report.tests_per_case),
+      `On average, out of ${amount(problem.features.length)}`,
+    ),
     rightly != null && tile("Decided rightly", percent(rightly), "Of all cases"),
   );
 }
 
 function proof({ dataset, problem, report: { objective } }) {
   const rows = dataset && !problem.table ? " on the rows it was built from" : "";
-  if (objective.proven_optimal) return `The search proved that no tree within its limits costs less${rows}.`;
-  if (!objective.lower_bound) return "This is the best tree that was found. A cheaper one may exist.";
+  if (objective.proven_optimal)
+    return `The search proved that no tree within its limits costs less${rows}.`;
+  if (!objective.lower_bound)
+    return "This is the best tree that was found. A cheaper one may exist.";
   return `This is the best tree that was found. It costs ${amount(objective.value)}${rows}, and none can cost less than ${amount(objective.lower_bound)}.`;
 }
 
@@ -48,22 +63,45 @@ function costs(version) {
   const items = [
     { name: "This version", ...expected },
     { name: "Run every test", total: baselines.all_features },
-    { name: "Run no test", total: baselines.no_features, measurement: 0, loss: baselines.no_features },
+    {
+      name: "Run no test",
+      total: baselines.no_features,
+      measurement: 0,
+      loss: baselines.no_features,
+    },
   ];
   const split = `Tests take ${amount(expected.measurement)} and mistakes ${amount(expected.loss)}. `;
-  return card("Cost per case", `${BASES[expected.basis]}.`, costBars("Cost per case", items), h("p.hint", split, proof(version)));
+  return card(
+    "Cost per case",
+    `${BASES[expected.basis]}.`,
+    costBars("Cost per case", items),
+    h("p.hint", split, proof(version)),
+  );
 }
 
 function asked({ report }) {
   const used = largestFirst(report.asked).filter(([, share]) => share > 0);
   const unused = Object.keys(report.asked).length - used.length;
-  const never = unused > 0 && h("p.hint", `Never asked for: ${amount(unused)} of ${amount(unused + used.length)} tests.`);
-  return card("How often each test is needed", "The share of cases that are asked for it.", shareBars("Tests", used), never);
+  const never =
+    unused > 0 &&
+    h("p.hint", `Never asked for: ${amount(unused)} of ${amount(unused + used.length)} tests.`);
+  return card(
+    "How often each test is needed",
+    "The share of cases that are asked for it.",
+    shareBars("Tests", used),
+    never,
+  );
 }
 
 function recall({ report }) {
-  const shares = largestFirst(report.recall).filter(([, share]) => share != null).reverse();
-  return card("How often each class is recognised", "The share of its cases that are decided rightly, lowest first.", shareBars("Classes", shares));
+  const shares = largestFirst(report.recall)
+    .filter(([, share]) => share != null)
+    .reverse();
+  return card(
+    "How often each class is recognised",
+    "The share of its cases that are decided rightly, lowest first.",
+    shareBars("Classes", shares),
+  );
 }
 
 function confusion({ problem, report: { confusion: shares } }) {
@@ -76,16 +114,35 @@ function confusion({ problem, report: { confusion: shares } }) {
         .map(([decided, share]) => [`${actual}, taken for ${decided}`, share]),
     );
     mistakes.sort(([, a], [, b]) => b - a);
-    const bar = ([name, share]) => ({ name, text: percent(share), segments: segment(share / mistakes[0][1], "warm") });
-    return mistakes.length > 0 && card("The commonest mistakes", "As shares of all cases.", bars("Mistakes", mistakes.map(bar), 6));
+    const bar = ([name, share]) => ({
+      name,
+      text: percent(share),
+      segments: segment(share / mistakes[0][1], "warm"),
+    });
+    return (
+      mistakes.length > 0 &&
+      card(
+        "The commonest mistakes",
+        "As shares of all cases.",
+        bars("Mistakes", mistakes.map(bar), 6),
+      )
+    );
   }
   function cell(actual, decided) {
     const share = shares[actual][decided] / sum(Object.values(shares[actual]));
     if (Number.isNaN(share)) return h("td", "–");
-    return h(`td.heat.${actual === decided ? "accent" : "warm"}`, { "--share": Math.sqrt(share) }, percent(share));
+    return h(
+      `td.heat.${actual === decided ? "accent" : "warm"}`,
+      { "--share": Math.sqrt(share) },
+      percent(share),
+    );
   }
   const title = "What is decided for each class";
-  return card(title, "Each row adds up to 100%.", matrix(title, classNames(problem), decisions, cell));
+  return card(
+    title,
+    "Each row adds up to 100%.",
+    matrix(title, classNames(problem), decisions, cell),
+  );
 }
 
 export function reportCards(version) {

@@ -13,7 +13,10 @@ const ROUGH_DIGITS = 6;
 export function conditionText({ outcomes, above, at_most: atMost }, unit, exact) {
   if (outcomes) return outcomes.join(" or ");
   const shown = (value) => (exact ? value : Number(value.toPrecision(ROUGH_DIGITS)));
-  const parts = [above != null && `above ${shown(above)}`, atMost != null && `up to ${shown(atMost)}`].filter(Boolean);
+  const parts = [
+    above != null && `above ${shown(above)}`,
+    atMost != null && `up to ${shown(atMost)}`,
+  ].filter(Boolean);
   return parts.length ? withUnit(parts.join(", "), unit) : "any value";
 }
 
@@ -22,22 +25,38 @@ export const ancestry = (node) => (node.parent ? [...ancestry(node.parent), node
 export async function loadTree(version) {
   const { problem, report } = version;
   const mostNodes = MOST_FIGURES / (FIGURES_OF_A_NODE + problem.classes.length);
-  const widest = Math.max(2, ...problem.features.map(({ outcomes }) => outcomes?.length ?? BRANCHES_OF_A_NUMBER));
-  const depth = report.size.nodes > mostNodes ? Math.max(1, Math.floor(Math.log(mostNodes) / Math.log(widest))) : null;
+  const widest = Math.max(
+    2,
+    ...problem.features.map(({ outcomes }) => outcomes?.length ?? BRANCHES_OF_A_NUMBER),
+  );
+  const depth =
+    report.size.nodes > mostNodes
+      ? Math.max(1, Math.floor(Math.log(mostNodes) / Math.log(widest)))
+      : null;
 
   async function load(top) {
     const { nodes } = await get(`${versionPath(version)}/tree`, { node: top.id, depth });
     const byId = new Map(nodes.map((node) => [node.id, node]));
     const waiting = [Object.assign(top, byId.get(top.id))];
     for (const parent of waiting) {
-      parent.children = parent.branches?.map((branch) => ({ ...byId.get(branch.node), branch, parent }));
+      parent.children = parent.branches?.map((branch) => ({
+        ...byId.get(branch.node),
+        branch,
+        parent,
+      }));
       waiting.push(...(parent.children ?? []));
     }
     return top;
   }
 
-  return { root: await load({ id: 0 }), childrenOf: async (node) => node.children ?? (await load(node)).children };
+  return {
+    root: await load({ id: 0 }),
+    childrenOf: async (node) => node.children ?? (await load(node)).children,
+  };
 }
 
 export const asks = (node) => node.kind === "ask" || node.kind === "cut";
-export const asksAgain = (node) => ancestry(node).slice(0, -1).some(({ feature }) => feature === node.feature);
+export const asksAgain = (node) =>
+  ancestry(node)
+    .slice(0, -1)
+    .some(({ feature }) => feature === node.feature);
