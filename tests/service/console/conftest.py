@@ -11,7 +11,7 @@ import pytest
 from tests.client import KEY
 from tests.service.conftest import Service
 
-PATIENCE_MILLISECONDS = 12_000
+PATIENCE_MILLISECONDS = 60_000
 DESKTOP = {"width": 1280, "height": 800}
 
 

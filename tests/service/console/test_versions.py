@@ -49,16 +49,17 @@ def test_a_thousand_nodes_open_at_once_and_many_more_load_in_parts(tab, client, 
     assert large["nodes"] > 20_000
     tab.visit("/models/bushy/versions/1/tree")
     tab.press("Open all")
-    expect(tab.page.locator("[role=treeitem]")).to_have_count(small["nodes"])
+    items = tab.page.locator("[role=treeitem]")
+    expect(items).to_have_count(small["nodes"])
 
     tab.visit("/models/bushy/versions/2/tree")
     tab.text(f"{large['nodes']:,} steps").wait_for()
     tab.press("Fold all")
-    deepest = tab.role("treeitem").last
+    deepest = items.last
     while deepest.get_attribute("aria-expanded"):
-        shown = tab.role("treeitem").count()
+        shown = items.count()
         deepest.locator(".twisty").click()
-        expect(tab.role("treeitem")).to_have_count(shown + 2)
+        expect(items).to_have_count(shown + 2)
     expect(deepest).to_contain_text("Decide")
     fetched = [url for url in tab.urls if "/v1/models/bushy/versions/2/tree" in url]
     assert len(fetched) > 1

@@ -1,5 +1,7 @@
 // A form lives until its build has succeeded, so that leaving it, or a failure, loses no typing.
 
+import { session } from "../lib/session.js";
+
 const drafts = new Map();
 
 /** The form at this address, which `make` makes the first time. */
@@ -27,5 +29,5 @@ export const discardForm = (job) => drafts.delete(addressOf(job));
 
 addEventListener("beforeunload", (event) => {
   const entry = drafts.get(location.hash);
-  if (entry?.typed && !entry.job) event.preventDefault();
+  if (session.key && entry?.typed && !entry.job) event.preventDefault();
 });

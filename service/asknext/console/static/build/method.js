@@ -13,11 +13,17 @@ import {
 } from "../parts/controls.js";
 import { disclosure, prose } from "../parts/page.js";
 
-export const EVERY_METHOD = "*";
+const EVERY_METHOD = "*";
 const EVERY = {
-  name: EVERY_METHOD,
   summary: "Builds a version with each method, and ranks them. None of them goes live.",
-  options: [],
+  options: [
+    {
+      name: "time_limit",
+      type: "number",
+      description: "Seconds for each method.",
+      inputs: ["dataset", "definition"],
+    },
+  ],
 };
 
 // A list of anything but names, such as a hierarchy, is only carried over from an earlier version.
@@ -56,7 +62,7 @@ export function methodPicker(methods, given = {}) {
     const method = methods.find((other) => other.name === name.value) ?? EVERY;
     const applying = method.options.filter(({ inputs }) => inputs.includes(input));
     const earlier = (option) =>
-      (method.name === given.name ? given[option.name] : null) ?? undefined;
+      (name.value === given.name ? given[option.name] : null) ?? undefined;
     const options = applying.filter(hasField);
     controls = Object.fromEntries(
       applying.map((option) => [
@@ -92,5 +98,8 @@ export function methodPicker(methods, given = {}) {
     summary,
     fields,
   );
-  return { element, setInput, outline: () => ({ name, ...controls }) };
+  // A comparison is a request with no `method`.
+  const outline = () =>
+    name.value === EVERY_METHOD ? controls : { method: { name, ...controls } };
+  return { element, setInput, outline };
 }

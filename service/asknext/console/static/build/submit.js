@@ -7,7 +7,7 @@ import { field, form, guarded, submit, textInput } from "../parts/controls.js";
 import { card } from "../parts/page.js";
 import { submitted } from "./drafts.js";
 import { clearFault, collect, showFaults } from "./fields.js";
-import { EVERY_METHOD, methodPicker } from "./method.js";
+import { methodPicker } from "./method.js";
 
 const NAME = /^[a-z][a-z0-9_-]{0,62}$/;
 const NAME_RULE = "Use lower-case letters, digits and hyphens, and start with a letter.";
@@ -35,12 +35,11 @@ export async function submitCard(
 
   const build = guarded(place, async () => {
     const [controls, model] = [new Map([["name", name]]), name.value.trim()];
-    const request = collect({ ...outline(), description, method: method.outline() }, controls);
+    const request = collect({ ...outline(), description, ...method.outline() }, controls);
     controls.forEach(clearFault);
     if (!NAME.test(model))
       return showFaults(place, [{ pointer: "name", detail: NAME_RULE }], controls);
-    const kind = request.method.name === EVERY_METHOD ? "comparisons" : "builds";
-    if (kind === "comparisons") delete request.method;
+    const kind = request.method ? "builds" : "comparisons";
     try {
       const { id } = await post(
         path`/models/${model}/${kind}`,

@@ -3,7 +3,7 @@
 import { get, path, versionPath } from "../lib/api.js";
 import { fill, focusOn, h, newId } from "../lib/dom.js";
 import { amount, percent } from "../lib/format.js";
-import { mayBuild } from "../lib/session.js";
+import { mayBuild, session } from "../lib/session.js";
 import { largestFirst, shareBars } from "../parts/charts.js";
 import { button, guarded, singleClick } from "../parts/controls.js";
 import { ALL_MODELS, badge, card, heading, notes, notice, trailTo } from "../parts/page.js";
@@ -140,7 +140,10 @@ export async function interviewPage(address) {
     if (stage.isConnected) focusOn(input ?? title);
   }
 
+  const holdOn = (event) =>
+    session.key && talk.reply.ask && talk.entries.length > 0 && event.preventDefault();
   await talk.moveTo([]);
+  addEventListener("beforeunload", holdOn, { signal: address.signal });
   draw();
   const isLive = model.aliases.live === version.version;
   const title = [

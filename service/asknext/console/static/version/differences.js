@@ -39,7 +39,7 @@ function eachLoss(change) {
 }
 
 function valueText(value) {
-  if (value == null) return "–";
+  if (value == null) return "Not set";
   const text =
     typeof value === "object"
       ? JSON.stringify(value)
@@ -78,20 +78,25 @@ export function differences(pair, { problem, method, data, policy, truncated }) 
     valueText(before),
     valueText(after),
   ];
-  const when = (conditions) =>
-    conditions.map((each) => `${each.feature}: ${conditionText(each)}`).join("; ") ||
-    "At the start";
+  const condition = (each) => [
+    h("span.condition", h("span.verb", `${each.feature}: `), conditionText(each)),
+    " ",
+  ];
+  const when = (conditions) => (conditions.length ? conditions.map(condition) : "At the start");
   const step = ({ ask, decide }) =>
     ask ? `Ask ${ask}` : decide ? `Decide ${decide}` : "Worked out during the interview";
   const parting = (label, partings) =>
     partings.length > 0 && [
       h("h3", label),
-      table(
-        label,
-        ["When", ...titles],
-        partings,
-        (each) => [when(each.when), step(each.before), step(each.after)],
-        6,
+      h(
+        "div.partings",
+        table(
+          label,
+          ["When", ...titles],
+          partings,
+          (each) => [when(each.when), step(each.before), step(each.after)],
+          6,
+        ),
       ),
     ];
   return [

@@ -3,7 +3,10 @@
 import { h, newId } from "../lib/dom.js";
 import { amount, percent } from "../lib/format.js";
 import { segment, track } from "../parts/charts.js";
-import { asks, asksAgain, conditionText } from "./tree-nodes.js";
+import { ancestry, asks, asksAgain, conditionText } from "./tree-nodes.js";
+
+// Deeper rows would be indented out of sight, so they open only by hand.
+const MOST_UNFOLDED_LEVELS = 25;
 
 export function stepText(node) {
   if (node.kind === "plan") return [h("span.verb", "Worked out during the interview")];
@@ -83,7 +86,8 @@ export function outline(root, childrenOf, onSelect, attempt) {
   /** Opens the likeliest paths until about `rows` are shown. Says whether that was all of them. */
   async function unfold(rows) {
     close(root);
-    const closed = [root].filter(asks);
+    const [closed, deepest] = [[root].filter(asks), ancestry(root).length + MOST_UNFOLDED_LEVELS];
+    let tooDeep = false;
     for (let shown = 1; closed.length && shown < rows;) {
       const likeliest = closed.reduce(
         (best, node, i) => (node.share > closed[best].share ? i : best),
@@ -92,9 +96,11 @@ export function outline(root, childrenOf, onSelect, attempt) {
       const [node] = closed.splice(likeliest, 1);
       await open(node);
       shown += node.children.length;
-      closed.push(...node.children.filter(asks));
+      const next = node.children.filter(asks);
+      if (ancestry(node).length < deepest) closed.push(...next);
+      else tooDeep ||= next.length > 0;
     }
-    return closed.length === 0;
+    return closed.length === 0 && !tooDeep;
   }
 
   const toggle = (node) => asks(node) && (isOpen(node) ? close(node) : attempt(() => open(node)));

@@ -41,7 +41,7 @@ export function promoteButton(model, { version }, kind) {
   if (!isAdmin() || model.aliases.live === version) return null;
   const move = (url, condition) => put(url, { version, ...condition });
   const ask = () => askToMove(model, `Make version ${version} live?`, "Make live", move);
-  return button(["Make live", h("span.unseen", `: version ${version}`)], ask, kind);
+  return button("Make live", ask, kind, { "aria-label": `Make live: version ${version}` });
 }
 
 /** The move that a rollback would undo. Each earlier rollback has undone one already. */

@@ -20,7 +20,12 @@ export function conditionText({ outcomes, above, at_most: atMost }, unit, exact)
   return parts.length ? withUnit(parts.join(", "), unit) : "any value";
 }
 
-export const ancestry = (node) => (node.parent ? [...ancestry(node.parent), node] : [node]);
+/** The nodes from the root down to this one. */
+export function ancestry(node) {
+  const line = [];
+  for (let step = node; step; step = step.parent) line.push(step);
+  return line.reverse();
+}
 
 export async function loadTree(version) {
   const { problem, report } = version;
