@@ -23,5 +23,5 @@ def test_all_that_the_page_loads_is_served_with_its_policy_and_no_key(api):
 
 
 def test_nothing_outside_the_static_folder_is_served(api):
-    for path in ["/console/%2e%2e/__init__.py", "/console/lib", "/console/a%00.js"]:
+    for path in ["/console/%2e%2e/__init__.py", "/console/css", "/console/a%00.js"]:
         refused(api.get(path), 404, "not_found")

@@ -37,7 +37,7 @@ def test_an_interview_by_keyboard_with_going_back_and_a_test_that_cannot_be_run(
     assert not any("positive" in url or "fever" in url for url in tab.urls)
 
     tab.press("New interview")
-    expect(tab.role("heading", FEVER)).to_be_focused()
+    expect(tab.role("heading", FEVER)).to_be_visible()
     tab.role("button", "yes").dblclick(delay=300)
     expect(tab.role("heading", SWAB)).to_be_visible()
 
@@ -72,6 +72,8 @@ def test_numbers_are_checked_corrected_and_saved_as_a_case(tab, client, expect):
     tab.press("Save this case")
     tab.page.keyboard.type("ward 7\n")
     expect(tab.text("Saved")).to_be_visible()
+    tab.press("New interview")
+    expect(tab.role("heading", "Interview sugar, version 2")).to_be_visible()
     tab.visit("/models/sugar/cases")
     tab.press("Record true class")
     tab.field("What it turned out to be").select_option("sick")

@@ -33,6 +33,12 @@ def test_the_printed_link_signs_in_once(service, client, new_tab, expect):
     assert first.take_refusals() == [422]
 
 
+def test_a_deployment_gets_no_link_in_its_log(start):
+    service = start("serve", "--no-worker")
+    service.said("The admin key is")
+    assert "#code=" not in service.log.read_text()
+
+
 def test_a_key_for_interviews_is_offered_only_those_until_it_is_revoked(client, new_tab, expect):
     key = client.post("/v1/keys", json={"role": "classify", "models": ["triage"]}).json()
     tab = new_tab()

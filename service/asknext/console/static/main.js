@@ -1,10 +1,10 @@
 // Signs in, and then shows the page that the address names.
 
-import { fromData, fromDefinition, fromVersion } from "./build/pages.js";
-import { buildPage, comparisonPage } from "./build/progress.js";
+import { fromData, fromDefinition, fromVersion } from "./building/pages.js";
+import { buildPage, comparisonPage } from "./building/progress.js";
 import { interviewPage } from "./interview/page.js";
-import { show, showRoute } from "./lib/router.js";
-import { keep, session } from "./lib/session.js";
+import { show, showRoute } from "./common/router.js";
+import { keep, session } from "./common/session.js";
 import { casesPage } from "./pages/cases.js";
 import { comparePage } from "./pages/compare.js";
 import { historyPage, modelPage } from "./pages/model.js";

@@ -1,7 +1,7 @@
 // The means of giving one feature's value.
 
-import { h } from "../lib/dom.js";
-import { NOT_A_NUMBER, readNumber, withUnit } from "../lib/format.js";
+import { h } from "../common/dom.js";
+import { NOT_A_NUMBER, readNumber, withUnit } from "../common/format.js";
 import {
   button,
   field,

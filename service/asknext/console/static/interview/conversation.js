@@ -1,6 +1,6 @@
 // What is known in an interview, and what the service says comes next. It lives only in memory.
 
-import { path, post } from "../lib/api.js";
+import { path, post } from "../common/api.js";
 
 /** An entry is {feature, value, price}: with no value if it was not measured, and no price if it was not asked. */
 export function evidence(entries) {

@@ -1,7 +1,7 @@
 // The answers so far, with the means to correct one, or to add one that was not asked for.
 
-import { fill, focusOn, h } from "../lib/dom.js";
-import { amount, withUnit } from "../lib/format.js";
+import { fill, focusOn, h } from "../common/dom.js";
+import { amount, withUnit } from "../common/format.js";
 import { button, field, select } from "../parts/controls.js";
 import { card, disclosure } from "../parts/page.js";
 import { answerControls } from "./answer.js";

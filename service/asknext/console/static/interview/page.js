@@ -1,9 +1,10 @@
 // An interview: one question at a time, until a decision.
 
-import { get, path, versionPath } from "../lib/api.js";
-import { fill, focusOn, h, newId } from "../lib/dom.js";
-import { amount, percent } from "../lib/format.js";
-import { mayBuild, session } from "../lib/session.js";
+import { get, path, versionPath } from "../common/api.js";
+import { fill, focusOn, h, newId } from "../common/dom.js";
+import { amount, percent } from "../common/format.js";
+import { refresh } from "../common/router.js";
+import { mayBuild, session } from "../common/session.js";
 import { largestFirst, shareBars } from "../parts/charts.js";
 import { button, guarded, singleClick } from "../parts/controls.js";
 import { ALL_MODELS, badge, card, heading, notes, notice, trailTo } from "../parts/page.js";
@@ -38,7 +39,7 @@ function verdict({ decision, reason, probabilities }, problem) {
   const described = [...problem.classes, ...(problem.extra_decisions ?? [])].find(
     ({ name }) => name === decision,
   );
-  const unlikely = `The likeliest is ${likeliest}, at ${percent(share)}. The decision also weighs what each mistake would cost.`;
+  const unlikely = `The likeliest is ${likeliest}, at ${percent(share)}. The decision can differ from that, since some mistakes cost more than others.`;
   return [
     h(
       "div",
@@ -55,6 +56,9 @@ function verdict({ decision, reason, probabilities }, problem) {
     probabilities[decision] !== share && notice("info", null, unlikely),
   ];
 }
+
+// It opens the page afresh, since another version may have gone live.
+const restart = (label, kind) => button(label, singleClick(refresh), kind);
 
 export async function interviewPage(address) {
   const [model, version] = await Promise.all([
@@ -73,11 +77,10 @@ export async function interviewPage(address) {
     saved = false;
     draw();
   });
-  const mover = (label, entriesThen, kind) =>
+  const mover = (label, entriesThen) =>
     button(
       label,
       singleClick(() => move(entriesThen)),
-      kind,
     );
   const back = () =>
     talk.entries.length > 0 && !saved && mover("Back", () => talk.entries.slice(0, -1));
@@ -102,7 +105,7 @@ export async function interviewPage(address) {
       h(
         "div.spread.ruled",
         h("div.actions", back(), mover("Can’t measure this", withValue)),
-        entries.length > 0 && mover("Start again", () => [], ".plain"),
+        entries.length > 0 && restart("Start again", ".plain"),
       ),
     ];
   }
@@ -115,7 +118,7 @@ export async function interviewPage(address) {
     const save = saved
       ? badge("Saved", "good")
       : button("Save this case", () => askToSave(version, talk.entries, onSaved));
-    const again = mover("New interview", () => [], ".primary");
+    const again = restart("New interview", ".primary");
     return [
       h("div.stack.reply", verdict(reply, problem)),
       h("div.spread.ruled", h("div.actions", back(), save), again),

@@ -1,7 +1,7 @@
 // Why this question, or why this decision.
 
-import { fill, h } from "../lib/dom.js";
-import { amount, count } from "../lib/format.js";
+import { fill, h } from "../common/dom.js";
+import { amount, count } from "../common/format.js";
 import { bars, segment } from "../parts/charts.js";
 import { disclosure, failure, notice } from "../parts/page.js";
 

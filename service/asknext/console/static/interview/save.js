@@ -1,7 +1,7 @@
 // Keeps a finished interview as a case, so that its true class can be recorded later.
 
-import { patch, path, post } from "../lib/api.js";
-import { h } from "../lib/dom.js";
+import { patch, path, post } from "../common/api.js";
+import { h } from "../common/dom.js";
 import { confirmFirst, field, textInput } from "../parts/controls.js";
 import { evidence } from "./conversation.js";
 

@@ -1,9 +1,9 @@
 // A model's saved cases, and recording what each turned out to be.
 
-import { get, path, put, versionPath } from "../lib/api.js";
-import { fill, h } from "../lib/dom.js";
-import { amount, moment, withUnit } from "../lib/format.js";
-import { refresh } from "../lib/router.js";
+import { get, path, put, versionPath } from "../common/api.js";
+import { fill, h } from "../common/dom.js";
+import { amount, moment, withUnit } from "../common/format.js";
+import { refresh } from "../common/router.js";
 import { button, confirmFirst, field, guarded, select } from "../parts/controls.js";
 import { badge, card, empty, facts } from "../parts/page.js";
 import { TOOLS, frame, numbers, row } from "../parts/tables.js";

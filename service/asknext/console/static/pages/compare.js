@@ -1,8 +1,8 @@
 // Two versions side by side.
 
-import { get, path, versionPath } from "../lib/api.js";
-import { h } from "../lib/dom.js";
-import { amount, percent, words } from "../lib/format.js";
+import { get, path, versionPath } from "../common/api.js";
+import { h } from "../common/dom.js";
+import { amount, percent, words } from "../common/format.js";
 import { costBars } from "../parts/charts.js";
 import { card, heading, later, notes, trailTo } from "../parts/page.js";
 import { numbers, table } from "../parts/tables.js";

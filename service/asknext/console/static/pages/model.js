@@ -1,10 +1,10 @@
 // One model: its versions, and the history of which was live.
 
-import { everything, get, path } from "../lib/api.js";
-import { h } from "../lib/dom.js";
-import { amount, moment, words } from "../lib/format.js";
-import { go } from "../lib/router.js";
-import { isAdmin } from "../lib/session.js";
+import { everything, get, path } from "../common/api.js";
+import { h } from "../common/dom.js";
+import { amount, moment, words } from "../common/format.js";
+import { go } from "../common/router.js";
+import { isAdmin } from "../common/session.js";
 import { field, form, link, select } from "../parts/controls.js";
 import { ALL_MODELS, card, empty, heading, tabs } from "../parts/page.js";
 import { TOOLS, numbers, table } from "../parts/tables.js";

@@ -1,9 +1,9 @@
 // The first page: every model.
 
-import { everything, get, path } from "../lib/api.js";
-import { fill, h } from "../lib/dom.js";
-import { moment } from "../lib/format.js";
-import { mayBuild } from "../lib/session.js";
+import { everything, get, path } from "../common/api.js";
+import { fill, h } from "../common/dom.js";
+import { moment } from "../common/format.js";
+import { mayBuild } from "../common/session.js";
 import { link, textInput } from "../parts/controls.js";
 import { stageOf } from "../parts/job.js";
 import { badge, card, empty, heading } from "../parts/page.js";

@@ -1,8 +1,8 @@
 // Signing in, by the link that the service printed or with a key, and signing out.
 
-import { get, remove, send } from "../lib/api.js";
-import { h } from "../lib/dom.js";
-import { borrow, keep, leaveEverywhere, session } from "../lib/session.js";
+import { get, remove, send } from "../common/api.js";
+import { h } from "../common/dom.js";
+import { borrow, keep, leaveEverywhere, session } from "../common/session.js";
 import { field, form, guarded, submit } from "../parts/controls.js";
 import { failure, heading } from "../parts/page.js";
 
@@ -66,7 +66,7 @@ export function signInPage(onward, trouble) {
   return form(
     ".card.narrow",
     signIn,
-    heading("Sign in", { lead: "asknext asks only the questions that are worth their price." }),
+    heading("Sign in", { lead: "Ask only the questions that are worth their price." }),
     faults,
     field("Access key", key, whereFrom),
     submit("Sign in"),

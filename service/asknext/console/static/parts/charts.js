@@ -1,7 +1,7 @@
 // Charts. Each shows its figures as text too, so none depends on sight or colour.
 
-import { h } from "../lib/dom.js";
-import { amount, percent } from "../lib/format.js";
+import { h } from "../common/dom.js";
+import { amount, percent } from "../common/format.js";
 import { inPortions } from "./tables.js";
 
 export const segment = (share, tone) => h(`span.segment.${tone}`, { "--share": share });

@@ -1,6 +1,6 @@
 // Buttons, fields and forms.
 
-import { fill, h, newId } from "../lib/dom.js";
+import { fill, h, newId } from "../common/dom.js";
 import { failure } from "./page.js";
 
 export const button = (label, onclick, kind = "", attributes = {}) =>

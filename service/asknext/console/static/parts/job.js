@@ -1,8 +1,8 @@
 // Follows a background job, with its progress and a way to stop it.
 
-import { get, post } from "../lib/api.js";
-import { announce, fill, h } from "../lib/dom.js";
-import { amount, words } from "../lib/format.js";
+import { get, post } from "../common/api.js";
+import { announce, fill, h } from "../common/dom.js";
+import { amount, words } from "../common/format.js";
 import { button, guarded } from "./controls.js";
 import { facts } from "./page.js";
 

@@ -1,6 +1,6 @@
 // The pieces that every page is made of.
 
-import { fill, h } from "../lib/dom.js";
+import { fill, h } from "../common/dom.js";
 
 /** `trail` lists the pages above this one, as [name, path]. */
 export function heading(title, { trail = [], lead, actions } = {}) {

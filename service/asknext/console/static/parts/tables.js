@@ -1,7 +1,7 @@
 // Tables, and lists that are too long to show at once.
 
-import { fill, focusOn, h } from "../lib/dom.js";
-import { amount } from "../lib/format.js";
+import { fill, focusOn, h } from "../common/dom.js";
+import { amount } from "../common/format.js";
 import { button } from "./controls.js";
 
 const MOST_AT_A_TIME = 200;

@@ -1,7 +1,7 @@
 // What was changed between two versions, and where they act differently.
 
-import { h } from "../lib/dom.js";
-import { percent, words } from "../lib/format.js";
+import { h } from "../common/dom.js";
+import { percent, words } from "../common/format.js";
 import { card } from "../parts/page.js";
 import { table } from "../parts/tables.js";
 import { conditionText } from "./tree-nodes.js";

@@ -1,7 +1,7 @@
 // A version's tree as a file.
 
-import { send, versionPath } from "../lib/api.js";
-import { h, save } from "../lib/dom.js";
+import { send, versionPath } from "../common/api.js";
+import { h, save } from "../common/dom.js";
 import { field, form, guarded, select } from "../parts/controls.js";
 import { card } from "../parts/page.js";
 

@@ -1,7 +1,7 @@
 // A foldable outline of a tree, with the keys that a tree view is expected to have.
 
-import { h, newId } from "../lib/dom.js";
-import { amount, percent } from "../lib/format.js";
+import { h, newId } from "../common/dom.js";
+import { amount, percent } from "../common/format.js";
 import { segment, track } from "../parts/charts.js";
 import { ancestry, asks, asksAgain, conditionText } from "./tree-nodes.js";
 

@@ -1,8 +1,8 @@
 // The three views of a version: its report, its tree, and the figures that it was built from.
 
-import { get, path, versionPath } from "../lib/api.js";
-import { h } from "../lib/dom.js";
-import { moment, words } from "../lib/format.js";
+import { get, path, versionPath } from "../common/api.js";
+import { h } from "../common/dom.js";
+import { moment, words } from "../common/format.js";
 import { interviewLink } from "../pages/models.js";
 import { link } from "../parts/controls.js";
 import { heading, later, tabs, trailTo } from "../parts/page.js";

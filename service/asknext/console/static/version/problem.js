@@ -1,8 +1,8 @@
 // The prices and losses that a version was built from.
 
-import { versionPath } from "../lib/api.js";
-import { h, saveJson } from "../lib/dom.js";
-import { amount, listed, percent } from "../lib/format.js";
+import { versionPath } from "../common/api.js";
+import { h, saveJson } from "../common/dom.js";
+import { amount, listed, percent } from "../common/format.js";
 import { button, link } from "../parts/controls.js";
 import { card } from "../parts/page.js";
 import { MOST_MATRIX_COLUMNS, matrix, numbers, table } from "../parts/tables.js";

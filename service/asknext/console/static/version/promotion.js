@@ -1,10 +1,10 @@
 // Making a version live, and undoing that. Each change names the version that the page showed as
 // live, so that the service refuses it if someone else has been quicker.
 
-import { path, post, put } from "../lib/api.js";
-import { announce, h } from "../lib/dom.js";
-import { refresh } from "../lib/router.js";
-import { isAdmin } from "../lib/session.js";
+import { path, post, put } from "../common/api.js";
+import { announce, h } from "../common/dom.js";
+import { refresh } from "../common/router.js";
+import { isAdmin } from "../common/session.js";
 import { button, confirmFirst } from "../parts/controls.js";
 import { badge } from "../parts/page.js";
 

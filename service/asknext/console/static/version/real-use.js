@@ -1,8 +1,8 @@
 // What a version has cost on saved cases whose true class is known.
 
-import { get, versionPath } from "../lib/api.js";
-import { h } from "../lib/dom.js";
-import { count } from "../lib/format.js";
+import { get, versionPath } from "../common/api.js";
+import { h } from "../common/dom.js";
+import { count } from "../common/format.js";
 import { costBars } from "../parts/charts.js";
 import { card, notes } from "../parts/page.js";
 import { intervalText } from "./report.js";

@@ -1,7 +1,7 @@
 // A version's report, as charts.
 
-import { h } from "../lib/dom.js";
-import { amount, percent } from "../lib/format.js";
+import { h } from "../common/dom.js";
+import { amount, percent } from "../common/format.js";
 import { bars, costBars, largestFirst, segment, shareBars, tile } from "../parts/charts.js";
 import { card, notes } from "../parts/page.js";
 import { MOST_MATRIX_COLUMNS, matrix } from "../parts/tables.js";

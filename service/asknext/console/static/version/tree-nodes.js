@@ -1,7 +1,7 @@
 // A version's tree as linked nodes. A large one is fetched in parts, as they are opened.
 
-import { get, versionPath } from "../lib/api.js";
-import { withUnit } from "../lib/format.js";
+import { get, versionPath } from "../common/api.js";
+import { withUnit } from "../common/format.js";
 
 // What one reply should hold at most. A dataset's node has a probability for each class.
 const MOST_FIGURES = 100_000;

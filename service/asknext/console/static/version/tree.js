@@ -1,7 +1,7 @@
 // A version's tree, beside the particulars of the step that is selected.
 
-import { fill, h } from "../lib/dom.js";
-import { amount, count, percent } from "../lib/format.js";
+import { fill, h } from "../common/dom.js";
+import { amount, count, percent } from "../common/format.js";
 import { largestFirst, shareBars } from "../parts/charts.js";
 import { button } from "../parts/controls.js";
 import { facts, failure } from "../parts/page.js";

@@ -1,6 +1,6 @@
 // The form that takes a problem as JSON.
 
-import { h } from "../lib/dom.js";
+import { h } from "../common/dom.js";
 import { button } from "../parts/controls.js";
 import { card } from "../parts/page.js";
 import { editor } from "./editor.js";

@@ -1,7 +1,7 @@
 // A table of fields, to which rows can be added.
 
-import { h } from "../lib/dom.js";
-import { button } from "../parts/controls.js";
+import { h } from "../common/dom.js";
+import { button, numberInput, textInput } from "../parts/controls.js";
 import { TOOLS, frame, row } from "../parts/tables.js";
 
 /** Each column is {key, title, input}. `outline()` gives the rows in which anything was typed. */
@@ -37,6 +37,18 @@ export function editableRows(label, addLabel, columns, initial = []) {
       [...rows].filter(typed).map(({ values, controls }) => ({ ...values, ...controls })),
   };
 }
+
+/** Rows of a name and one number, such as shared costs. */
+export const namedAmounts = (label, addLabel, amount, initial) =>
+  editableRows(
+    label,
+    addLabel,
+    [
+      { key: "name", title: "Name", input: textInput },
+      { ...amount, input: numberInput },
+    ],
+    initial,
+  );
 
 export const namesIn = (rows) =>
   rows

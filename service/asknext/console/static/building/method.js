@@ -1,7 +1,7 @@
 // The choice of a method, with fields for whatever options the service says it has.
 
-import { fill, h } from "../lib/dom.js";
-import { words } from "../lib/format.js";
+import { fill, h } from "../common/dom.js";
+import { words } from "../common/format.js";
 import {
   checkField,
   checkbox,
@@ -43,7 +43,10 @@ function control({ type, choices, default: usual }, value) {
 }
 
 function optionField(option, input) {
-  const [label, hint] = [words(option.name), prose(option.description)];
+  const [label, hint] = [
+    words(option.name),
+    prose(option.description.replace("Null:", "If left empty:")),
+  ];
   return input.type === "checkbox"
     ? h("div.field", checkField(label, input), h("p.hint", hint))
     : field(label, input, hint);

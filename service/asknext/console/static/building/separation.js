@@ -1,7 +1,7 @@
 // How well one column tells the classes apart, as a chart and in words.
 
-import { h } from "../lib/dom.js";
-import { amount } from "../lib/format.js";
+import { h } from "../common/dom.js";
+import { amount } from "../common/format.js";
 import { legend, segment, track } from "../parts/charts.js";
 
 const COLOURS = 6;

@@ -1,8 +1,8 @@
 // Takes a file, and has the service read it.
 
-import { get, path, post } from "../lib/api.js";
-import { announce, fill, h } from "../lib/dom.js";
-import { count } from "../lib/format.js";
+import { get, path, post } from "../common/api.js";
+import { announce, fill, h } from "../common/dom.js";
+import { count } from "../common/format.js";
 import { button, field, guarded, select, textInput } from "../parts/controls.js";
 import { follow } from "../parts/job.js";
 import { card, disclosure, notes } from "../parts/page.js";

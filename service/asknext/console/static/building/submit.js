@@ -1,8 +1,8 @@
 // The last step of both forms: a name, a method, and the button that starts the build.
 
-import { everything, get, path, post } from "../lib/api.js";
-import { fill, h } from "../lib/dom.js";
-import { go } from "../lib/router.js";
+import { everything, get, path, post } from "../common/api.js";
+import { fill, h } from "../common/dom.js";
+import { go } from "../common/router.js";
 import { field, form, guarded, submit, textInput } from "../parts/controls.js";
 import { card } from "../parts/page.js";
 import { submitted } from "./drafts.js";

@@ -1,8 +1,8 @@
 // The form that turns a table into a problem.
 
-import { pages, path } from "../lib/api.js";
-import { fill, h } from "../lib/dom.js";
-import { amount, percent } from "../lib/format.js";
+import { pages, path } from "../common/api.js";
+import { fill, h } from "../common/dom.js";
+import { amount, percent } from "../common/format.js";
 import { bars, largestFirst, segment } from "../parts/charts.js";
 import { field, select, setChoices } from "../parts/controls.js";
 import { card, failure } from "../parts/page.js";
@@ -46,20 +46,11 @@ export async function dataForm(version, dataset) {
   // A table's stored `rows` are read afresh from the dataset.
   const { rows, ...given } = version?.problem ?? {};
   let [problem, parts, turn] = [given, null, 0];
-  const ticks = new Map(
-    dataset?.columns.map(({ name }) => [
-      name,
-      given.features.some((feature) => feature.name === name),
-    ]),
+  const ticks = new Map(given.features?.map(({ name }) => [name, true]));
+  const [target, weight, prior] = Array.from({ length: 3 }, () =>
+    select([], "", { onchange: redraw }),
   );
-  const [target, rowKind] = [
-    select([], "", { onchange: redraw }),
-    select(ROW_KINDS, given.table, { onchange: redraw }),
-  ];
-  const [weight, prior] = [
-    select([], "", { onchange: redraw }),
-    select([], "", { onchange: redraw }),
-  ];
+  const rowKind = select(ROW_KINDS, given.table, { onchange: redraw });
   const priorField = field("Column of how common each class is", prior);
   const roles = () => ({
     target,
@@ -122,6 +113,9 @@ export async function dataForm(version, dataset) {
   function use(table) {
     dataset = table;
     if (table) {
+      // A version's other columns may have been left out for good reason.
+      for (const { name } of version ? table.columns : [])
+        ticks.set(name, ticks.get(name) ?? false);
       const eligible = table.columns.filter(({ outcomes }) => outcomes?.length > 1);
       setChoices(
         target,

@@ -1,6 +1,6 @@
 // A form lives until its build has succeeded, so that leaving it, or a failure, loses no typing.
 
-import { session } from "../lib/session.js";
+import { session } from "../common/session.js";
 
 const drafts = new Map();
 

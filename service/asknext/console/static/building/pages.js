@@ -1,6 +1,6 @@
 // The pages on which a build is prepared.
 
-import { get, path, versionPath } from "../lib/api.js";
+import { get, path, versionPath } from "../common/api.js";
 import { ALL_MODELS, heading, notice, tabs, trailTo } from "../parts/page.js";
 import { draft } from "./drafts.js";
 import { dataForm } from "./from-data.js";

@@ -1,7 +1,7 @@
 // From a form to a request, and from the service's faults back to the form's fields.
 
-import { fill, focusOn, h, newId } from "../lib/dom.js";
-import { NOT_A_NUMBER, count, readNumber } from "../lib/format.js";
+import { fill, focusOn, h, newId } from "../common/dom.js";
+import { NOT_A_NUMBER, count, readNumber } from "../common/format.js";
 import { button, numberInput } from "../parts/controls.js";
 import { notice, prose } from "../parts/page.js";
 

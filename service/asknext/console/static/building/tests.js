@@ -1,7 +1,7 @@
 // The table in which columns are chosen as tests, priced, and given shared costs.
 
-import { fill, h } from "../lib/dom.js";
-import { count, percent } from "../lib/format.js";
+import { fill, h } from "../common/dom.js";
+import { count, percent } from "../common/format.js";
 import {
   button,
   checkField,
@@ -15,7 +15,7 @@ import {
 import { card } from "../parts/page.js";
 import { TOOLS, frame, row } from "../parts/tables.js";
 import { clearFault } from "./fields.js";
-import { editableRows, namesIn } from "./rows.js";
+import { namedAmounts, namesIn } from "./rows.js";
 import { classLegend, spreadChart, strength, strengthMeter } from "./separation.js";
 
 const FIRST_PRICE = 1;
@@ -156,13 +156,10 @@ function drawWhenSeen(tests, profile, sizes) {
 
 /** `profile` maps a column to its counts by class, and is null if the rows are not cases. */
 export function testCards({ summaries, rows, profile, sizes, problem, ticks }) {
-  const groups = editableRows(
+  const groups = namedAmounts(
     "Shared costs",
     "Add a shared cost",
-    [
-      { key: "name", title: "Name", input: textInput },
-      { key: "cost", title: "Price", input: numberInput },
-    ],
+    { key: "cost", title: "Price" },
     problem.groups,
   );
   const features = new Map(problem.features?.map((feature) => [feature.name, feature]));

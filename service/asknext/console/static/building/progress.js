@@ -1,8 +1,8 @@
 // A build, or a comparison of methods, from its start to its end.
 
-import { get, path, versionPath } from "../lib/api.js";
-import { announce, fill, focusOn, h } from "../lib/dom.js";
-import { amount, words } from "../lib/format.js";
+import { get, path, versionPath } from "../common/api.js";
+import { announce, fill, focusOn, h } from "../common/dom.js";
+import { amount, words } from "../common/format.js";
 import { versionLink } from "../pages/model.js";
 import { link } from "../parts/controls.js";
 import { follow } from "../parts/job.js";
@@ -24,7 +24,7 @@ async function jobPage(url, signal, title, ended) {
   );
   function finish(content) {
     if (signal.aborted || !content) return;
-    fill(page, heading(model, { trail: trailTo(model) }), content);
+    fill(page, heading(`${title} ${model}`, { trail: trailTo(model) }), content);
     focusOn(page.querySelector("h1"));
   }
   follow(place, url, signal).then(ended).catch(failure).then(finish);
@@ -36,7 +36,7 @@ function backToForm({ id }) {
 }
 
 export function buildPage({ build, signal }) {
-  return jobPage(path`/builds/${build}`, signal, "Building", (job) => {
+  return jobPage(path`/builds/${build}`, signal, "Build of", (job) => {
     if (job.status === "cancelled")
       return [notice("quiet", "The build was cancelled", "No version was made."), backToForm(job)];
     if (job.status === "failed")
@@ -91,7 +91,7 @@ function ranking({ model, results, best }) {
 }
 
 export function comparisonPage({ comparison, signal }) {
-  return jobPage(path`/comparisons/${comparison}`, signal, "Trying every method on", (job) => {
+  return jobPage(path`/comparisons/${comparison}`, signal, "Comparison of methods for", (job) => {
     if (job.best) discardForm(job.id);
     return [ranking(job), backToForm(job)];
   });

@@ -1,11 +1,11 @@
 // What mistakes cost, decisions that are not classes, and figures for each class.
 
-import { fill, h, newId } from "../lib/dom.js";
+import { fill, h, newId } from "../common/dom.js";
 import { field, numberInput, textInput } from "../parts/controls.js";
 import { card, disclosure } from "../parts/page.js";
 import { frame, matrix, row } from "../parts/tables.js";
 import { percentInput } from "./fields.js";
-import { editableRows, namesIn } from "./rows.js";
+import { editableRows, namedAmounts, namesIn } from "./rows.js";
 
 const FIRST_LOSS = 100;
 const MOST_MATRIX_CLASSES = 7;
@@ -118,13 +118,10 @@ function classFigures(classes, problem) {
 
 export function lossCard(classes, problem) {
   const usual = numberInput(problem.loss?.default ?? FIRST_LOSS);
-  const extras = editableRows(
+  const extras = namedAmounts(
     "Other decisions",
     "Add a decision",
-    [
-      { key: "name", title: "Name", input: textInput },
-      { key: "loss", title: "Loss", input: numberInput },
-    ],
+    { key: "loss", title: "Loss" },
     problem.extra_decisions,
   );
   const entries = (classes.length > MOST_MATRIX_CLASSES ? lossList : lossMatrix)(

@@ -1,6 +1,6 @@
 // A text box with numbered lines, some of which can be marked as faulty.
 
-import { fill, h } from "../lib/dom.js";
+import { fill, h } from "../common/dom.js";
 
 export function editor(label, initial) {
   const [numbers, marks] = [h("pre.numbers"), h("div")];
