@@ -25,7 +25,11 @@ const STOPPED = {
 function likelihoods({ probabilities, provisional, status }) {
   const soFar =
     status === "ask" &&
-    h("p.hint.ruled", "Best decision if you had to stop now: ", h("strong", provisional));
+    h(
+      "p.hint.ruled",
+      "If you had to stop now, weighing what mistakes cost: ",
+      h("strong", provisional),
+    );
   return card(
     "Probabilities",
     null,
