@@ -58,7 +58,7 @@ class Trial:
 
     def score_auto(self, seed: int) -> list[Score]:
         train, test = self.split(seed)
-        training_table, held_out = _some_rows(self.table, train), self.rows[test]
+        training_table, held_out = some_rows(self.table, train), self.rows[test]
         scores = []
         for request, standard in zip(self.requests, self.standard_costs, strict=True):
             started = time.process_time()
@@ -76,7 +76,7 @@ class Trial:
         return 100 * costs / self.standard_costs
 
 
-def _some_rows(table: Table, chosen: np.ndarray) -> Table:
+def some_rows(table: Table, chosen: np.ndarray) -> Table:
     def pick(cells: np.ndarray | None) -> np.ndarray | None:
         return None if cells is None else cells[chosen]
 

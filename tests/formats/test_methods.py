@@ -10,7 +10,9 @@ from tests.formats.samples import COLUMNS, DEFINITION, LEARNED
 
 @pytest.mark.parametrize("name", METHODS)
 def test_every_option_is_filled_in(name):
-    request = {"problem": LEARNED, "dataset": "d1", "method": {"name": name, "seed": 7}}
+    learns = "dataset" in METHODS[name].inputs
+    request = {"problem": LEARNED, "dataset": "d1"} if learns else {"problem": DEFINITION}
+    request["method"] = {"name": name, "seed": 7}
     expected = {"name": name} | asdict(METHODS[name].options(seed=7))
     assert check(request, COLUMNS)["method"] == expected
 

@@ -15,8 +15,8 @@ from tests.seeds import seeds
 
 
 def with_referral(seed):
-    return weak_tests(6, 4, loss=90, seed=seed) | {
-        "extra_decisions": [{"name": "refer", "loss": 55}]
+    return weak_tests(6, 4, loss=400, seed=seed) | {
+        "extra_decisions": [{"name": "refer", "loss": 250}]
     }
 
 
