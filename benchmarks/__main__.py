@@ -71,6 +71,18 @@ def _parser() -> tuple[ArgumentParser, list[str]]:
     replanning.add_argument("--first-seed", type=int, default=0)
     replanning.add_argument("--splits", type=int, default=5)
     replanning.add_argument("--floors", action="store_true", help="measure recall floors instead")
+
+    load = named.add_parser("load", help="server CPU for each request, beside Flask and the peers")
+    parts = ["tree", "peers", "cases", "aliases", "replanned"]
+    load.add_argument("--only", nargs="+", choices=parts, default=parts)
+    load.add_argument("--postgresql", metavar="URL", help="a server to make a database on")
+    load.add_argument("--rounds", type=int, default=5)
+    load.add_argument("--requests", type=int, default=1000, help="of each kind, in a round")
+    load.add_argument("--steps", type=int, default=25, help="re-planned: likewise")
+    load.add_argument("--connections", type=int, default=16)
+    load.add_argument("--models", type=int, default=1000)
+
+    named.add_parser("callers", help="CPU time that the client and the commands add")
     return parser, list(named.choices)
 
 

@@ -80,7 +80,7 @@ def _slow_step(version: Version, table: Table | None) -> float:
     """The 95th percentile of the processor time of a step, over some whole interviews."""
     model: Model = version.open()
     rng, policy = np.random.default_rng(1), model.policy
-    population = to_population(version.problem, table, ("definition", "dataset"))
+    population = to_population(version.problem, table)
     cases = (
         population.sample(INTERVIEWS, policy.problem.emphasis, rng)
         if table is None

@@ -70,9 +70,14 @@ def test_one_vs_rest_decides_as_if_every_classifier_were_asked(vote):
 UNUNROLLED = {"most_nodes": 1, "time_limit": 0.4}
 
 
+def rejects_some(problem, method):
+    confusion = build(problem, name=method, reject_as="refer").report["confusion"]
+    return any(shares["refer"] for shares in confusion.values())
+
+
 @pytest.mark.parametrize("method", ["pairwise", "one_vs_rest"])
 def test_a_rejection_is_billed_or_else_falls_back_on_the_class_of_least_risk(method):
-    problem = with_referral(1)
+    problem = next(p for p in map(with_referral, range(9)) if rejects_some(p, method))
     oracle = Definition(problem)
     rejecting, falling_back = (build(problem, name=method, reject_as=r) for r in ("refer", None))
     assert served_cost(rejecting, oracle) == pytest.approx(rejecting.total)

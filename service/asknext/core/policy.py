@@ -16,6 +16,7 @@ from asknext.kernels import costs, walk
 from asknext.kernels.costs import NOTHING
 from asknext.kernels.jit import Flags, Floats
 
+RULED_OUT = 1e-9
 _LEAF_REASONS = {walk.UNSEEN: "unseen_branch", walk.REJECT: "rejected"}
 
 
@@ -65,6 +66,9 @@ class Planner(Protocol):
     def probabilities(self, evidence: Evidence, tree: Tree, node: int) -> Floats:
         """The class probabilities of a case that stands at a node."""
 
+    def numbers_exclude(self, evidence: Evidence, label: int) -> bool:
+        """A leaf decides for a whole interval. Whether a number far out in it excludes a class."""
+
     def recall(self, evidence: Evidence) -> Floats:
         """The share of each class that planning from here to the end would decide rightly."""
 
@@ -104,7 +108,11 @@ class Policy:
             price = 0.0 if feature == NOTHING else problem.price(evidence.known, feature)
             return Step(feature, price, problem.decide(probabilities), probabilities)
         probabilities = self._probabilities(evidence, node, read)
-        if intent >= 0 or decision is None or self._ruled_out(decision, probabilities, strict):
+        if (
+            intent >= 0
+            or decision is None
+            or (not strict and self._ruled_out(evidence, decision, probabilities))
+        ):
             decision = problem.decide(probabilities)
         if intent < 0 or (strict and not self._may_ask(problem, evidence, intent)):
             return Step(NOTHING, 0.0, decision, probabilities, node, intent, read)
@@ -117,7 +125,8 @@ class Policy:
             return False
         if intent < 0 or not np.count_nonzero(evidence.unavailable):
             return True
-        return read is None and not walk.asks_any(self.tree.nodes, node, evidence.unavailable)
+        nodes, barred = self.tree.nodes, evidence.unavailable
+        return read is None and not walk.asks_any(nodes, self.paths.edge, node, barred)
 
     def _probabilities(self, evidence: Evidence, node: int, read: list[int] | None) -> Floats:
         if self.rule and read is not None and self.tree.probabilities is not None:
@@ -126,14 +135,9 @@ class Policy:
             return self.rule.probabilities(values)
         return self.planner.probabilities(evidence, self.tree, node)
 
-    def _ruled_out(self, decision: int, probabilities: Floats, strict: bool) -> bool:
-        """A leaf decides for a whole interval, and a number far out in it may exclude its class."""
-        excluded = decision < len(probabilities) and probabilities[decision] < 1e-9
-        return bool(excluded and not (strict or self.rule) and self._leaves_are_coarse)
-
-    @cached_property
-    def _leaves_are_coarse(self) -> bool:
-        return self.tree.probabilities is None and bool(self.problem.numeric.any())
+    def _ruled_out(self, evidence: Evidence, decision: int, probabilities: Floats) -> bool:
+        excluded = decision < len(probabilities) and probabilities[decision] < RULED_OUT
+        return bool(excluded) and self.planner.numbers_exclude(evidence, decision)
 
     @staticmethod
     def _may_ask(problem: Problem, evidence: Evidence, feature: int) -> bool:

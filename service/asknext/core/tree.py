@@ -44,9 +44,8 @@ class Tree:
     def paths(self, problem: Problem, start: int = 0, known: Flags | None = None) -> Paths:
         """Of the subtree at `start`, for a case that knows some features already."""
         size, known = len(self), problem.no_features() if known is None else known.copy()
-        paths = Paths(
-            np.full(size, -1), np.zeros(size, np.int64), np.zeros(size), np.zeros(size, np.bool_)
-        )
+        edge, asked = np.zeros((2, size), np.int64)
+        paths = Paths(np.full(size, -1), edge, asked, np.zeros(size), np.zeros(size, np.bool_))
         walk.trace_paths(self.nodes, problem.tariff, known, paths, start)
         return paths
 

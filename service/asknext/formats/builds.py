@@ -8,7 +8,7 @@ from typing import Any
 from marshmallow import Schema, ValidationError, fields, validate
 
 from asknext.errors import Fault, Refusal
-from asknext.formats.methods import DEFAULT_METHOD, MethodSchema, method_faults, misfit_faults
+from asknext.formats.methods import MethodSchema, method_faults, misfit_faults
 from asknext.formats.problem import ProblemSchema, examine_definition, examine_with_dataset
 from asknext.formats.problem.checks import sound
 from asknext.formats.problem.common import common_faults
@@ -20,8 +20,6 @@ from asknext.formats.wording import quoted
 from asknext.methods import METHODS
 
 MAX_TAGS = 100
-# The default time limit of `auto` for a table. One too large for a proof would use any limit up.
-TABLE_SECONDS = 10
 
 ColumnsOf = Callable[[str], list[Json] | None]
 CellsOf = Callable[[str], Archive]
@@ -94,9 +92,6 @@ def check_build(document: Any, columns_of: ColumnsOf, cells_of: CellsOf | None =
     if first := next(faults, None):
         raise refusal(_name_feature(fault, document) for fault in chain([first], faults))
     assert problem is not None
-    if "table" in problem and request["method"]["name"] == DEFAULT_METHOD:
-        limit = document.get("method", {}).get("time_limit", TABLE_SECONDS)
-        request["method"]["time_limit"] = float(limit)
     if misfits := list(_under("method", misfit_faults(request["method"], problem))):
         raise refusal(misfits)
     return request | {"problem": problem}

@@ -210,8 +210,8 @@ def to_rows(document: Json, table: Table) -> Rows:
     return rows if weights.all() else rows[weights > 0]
 
 
-def to_population(document: Json, table: Table | None, inputs: Sequence[str]) -> Definition | Rows:
-    """A diagnostic or decision table is a definition, whatever a method's `inputs` are."""
+def to_population(document: Json, table: Table | None) -> Definition | Rows:
+    """A diagnostic or decision table is a definition."""
     if table is None or "table" in document:
         return to_definition(document)
     return to_rows(document, table)

@@ -100,7 +100,7 @@ def make_version(
     options = chosen.configured(method)
     effort = Effort(started + options.time_limit, memory, threads)
     core = to_problem(problem)
-    population = to_population(problem, table, chosen.inputs)
+    population = to_population(problem, table)
     del table  # The rows hold all that is needed of it.
     notes = remarks.on_population(problem, core, population)
     floors = np.array([problem.get("min_recall", {}).get(name, 0.0) for name in core.classes])
@@ -146,7 +146,9 @@ def open_version(format: int, problem: Json, payload: bytes) -> Model:
         planner = SamplePlanner(steering, tree, sample)
     else:
         planner = DefinitionPlanner(steering, to_definition(problem))
-    entries = len(core.classes) * sum(len(feature.outcomes) + 1 for feature in core.features)
+    entries = len(problem.get("rows", core.classes)) * sum(
+        len(feature.outcomes) + 1 for feature in core.features
+    )
     nbytes = 2 * (len(payload) + core.loss.nbytes) + _BYTES_PER_NAME * entries
     rows = None
     if isinstance(planner, SamplePlanner):

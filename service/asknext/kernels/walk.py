@@ -33,6 +33,7 @@ class Paths(NamedTuple):
     """What follows from the way to each node."""
 
     parent: Ints
+    edge: Ints  # the first of the parent's that leads to it
     asked: Ints  # how many features are known on arrival
     price: Floats  # of the node's own question
     first_time: Flags  # whether its feature is unknown on arrival
@@ -68,9 +69,9 @@ def trace_paths(nodes: Nodes, tariff: Tariff, known: Flags, paths: Paths, node: 
     paths.first_time[node] = not known[feature]
     paths.price[node] = price(tariff, known, feature)
     known[feature] = True
-    for child in _children(nodes, node):
+    for edge, child in enumerate(_children(nodes, node)):
         if paths.parent[child] != node:
-            paths.parent[child] = node
+            paths.parent[child], paths.edge[child] = node, edge
             paths.asked[child] = paths.asked[node] + paths.first_time[node]
             trace_paths(nodes, tariff, known, paths, child)
     known[feature] = not paths.first_time[node]
@@ -93,17 +94,14 @@ def bill_paths(
 
 
 @kernel
-def asks_any(nodes: Nodes, node: int, features: Flags) -> bool:
-    """Whether the subtree at a node asks for one of the marked features."""
+def asks_any(nodes: Nodes, first_edges: Ints, node: int, features: Flags) -> bool:
+    """Whether the subtree at a node asks for one of the marked features. Takes `Paths.edge`."""
     if nodes.feature[node] < 0:
         return False
     if features[nodes.feature[node]]:
         return True
-    children = _children(nodes, node)
-    for edge in range(len(children)):
-        # The edges on either side of one outcome share a child.
-        repeated = edge >= 2 and children[edge] == children[edge - 2]
-        if not repeated and asks_any(nodes, children[edge], features):
+    for edge, child in enumerate(_children(nodes, node)):
+        if edge == first_edges[child] and asks_any(nodes, first_edges, child, features):
             return True
     return False
 

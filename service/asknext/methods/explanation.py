@@ -6,7 +6,7 @@ import numpy as np
 
 from asknext.kernels.jit import Floats
 
-CANDIDATES = 6  # features that are costed, besides the one that is asked
+CANDIDATES = 5  # features that are costed, besides the one that is asked
 MOST_WEIGHT = 20.0
 
 

@@ -70,7 +70,7 @@ class NearestNeighbour(ModelledRule):
             apart = np.abs(marks - marks[digit])
         else:
             apart = marks * (np.arange(len(marks)) != digit)
-        return np.append(apart, 1.0)[self._columns[feature]]
+        return np.asarray(np.append(apart, 1.0)[self._columns[feature]])
 
     def greatest_distances(self, feature: int) -> Floats:
         ends = self.distances(feature, 0), self.distances(feature, self._last(feature))

@@ -1,5 +1,6 @@
 """Run a method once and evaluate what it finds, sharing the time between the two."""
 
+import math
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -113,17 +114,18 @@ class Trials:
     def _cross_validate(
         self, steering: Problem, rows: Rows, folds: int, search_seconds: float, effort: Effort
     ) -> tuple[Evaluation | None, tuple[str, ...]]:
-        """Folds get equal shares of the time left. Those that it cannot cover are left out."""
+        """Folds share the time left. Haste would bias them, so fewer are run instead."""
         fold_of, threads = rows.folds(folds, self.options.rng("folds")), min(effort.threads, folds)
         each = Effort(effort.deadline, effort.memory // threads)
         hurried = []
 
         def run(fold: int) -> Evaluation | None:
-            if effort.seconds_left < min(search_seconds, 0.5):
+            if (left := effort.seconds_left) < search_seconds / 2:
                 return None
             self.on_stage("cross_validate", (fold + 2) / (folds + 2))
             training, held_out = rows[fold_of != fold], rows[fold_of == fold]
-            with each.share(1 / -(-(folds - fold) // threads)) as whole:
+            equal_share = left / math.ceil((folds - fold) / threads)
+            with each.within(min(max(equal_share, search_seconds), left)) as whole:
                 with whole.share(0.85) as part:
                     fit = self.method.fit(steering, training, self.options, part)
                     hurried.append(part.spent)

@@ -9,11 +9,9 @@ from asknext.core.policy import Evidence, Policy, Step
 from asknext.core.problem import Problem
 from asknext.core.tree import Tree
 from asknext.kernels import costs
-from asknext.kernels.jit import Ints
-from asknext.kernels.sample import Sample, best_cut, count_bins
-from asknext.methods.datasets.binning import widest
-from asknext.methods.datasets.greedy import grow_tree
-from asknext.methods.datasets.planner import SamplePlanner
+from asknext.kernels.sample import Sample
+from asknext.methods.datasets.ground import Ground, gains
+from asknext.methods.datasets.planner import WORK, SamplePlanner
 from asknext.methods.explanation import CANDIDATES, Explanation, log_odds
 
 _LEAST_PROBABILITY = 1e-4
@@ -36,47 +34,36 @@ def explain_dataset(
     if not len(rows):
         return Explanation(None, {}, weights, 0.0)
 
-    total, known, barred = sample.mass[rows].sum(), evidence.known, evidence.unavailable
-    asking, following = {}, None
-    for feature in _promising(problem, sample, rows, evidence, step.feature):
+    share = planner.sample.mass[rows].sum() / planner.sample.mass[at_node].sum()
+    known, work = evidence.known, WORK // 4
+    ground, style = planner.ground(problem, sample, rows, known, evidence.unavailable, work)
+    weight, asking, following = sample.mass[ground.rows].sum(axis=1), {}, None
+    for feature in _promising(problem, sample, ground, evidence, step.feature):
         price, then_known = problem.price(known, feature), known.copy()
         then_known[feature] = True
-        left = evidence.budget - price - costs.worst_surcharge(problem.tariff, feature)
-        onward, _ = grow_tree(
-            problem,
-            sample,
-            planner.style(problem),
-            rows=rows,
-            known=then_known,
-            barred=barred,
-            budget=max(left, 0.0),
-        )
-        extras = problem.surcharges(np.full(len(rows), feature), planner.values[rows, feature])
-        asking[feature] = price + (onward + extras @ sample.mass[rows].sum(axis=1)) / total
-    if step.node is not None and step.feature >= 0 and not policy.tree.hands_over:
-        masses = sample.mass[rows]
-        cost = planner.cost_of(problem, policy.tree, node, known, barred, rows, masses, np.inf)
-        following = cost / total
-    share = planner.sample.mass[rows].sum() / planner.sample.mass[at_node].sum()
+        left = max(evidence.budget - price - costs.worst_surcharge(problem.tariff, feature), 0.0)
+        allowed = ground._replace(barred=ground.barred & (np.arange(len(known)) != feature))
+        onward = allowed.grow(problem, sample, style, then_known, left).cost
+        values = planner.values[ground.rows, feature]
+        extras = problem.surcharges(np.full(len(values), feature), values)
+        asking[feature] = price + (onward + extras @ weight) / weight.sum()
+    if step.feature >= 0 and (step.node is not None or (fresh and fresh.stored_is_cheaper)):
+        terms = evidence.terms._replace(budget=np.inf)
+        cost = planner.stored_cost(problem, sample, ground.rows, node, terms, style)
+        following = None if policy.tree.hands_over else cost / weight.sum()
     return Explanation(following, asking, weights, float(share))
 
 
 def _promising(
-    problem: Problem, sample: Sample, rows: Ints, evidence: Evidence, asked: int
+    problem: Problem, sample: Sample, ground: Ground, evidence: Evidence, asked: int
 ) -> list[int]:
     """The asked feature, and the others whose best split tells the most for their price."""
-    classes = sample.mass.shape[1]
-    counts, sides = np.empty((widest(sample), classes)), np.empty((3, classes))
-    measured = np.diff(sample.first_bin) - 1
-
-    def rate(feature: int) -> float:
-        count_bins(sample, feature, rows, counts)
-        gain, _ = best_cut(counts[: measured[feature]], sample.ordered[feature], sides)
-        return np.inf if feature == asked else gain / (problem.price(known, feature) + 1e-200)
-
-    known = evidence.known
-    askable = problem.askable(known, evidence.unavailable, evidence.budget)
-    return sorted(askable, key=rate, reverse=True)[: CANDIDATES + 1]
+    askable = problem.askable(evidence.known, ground.barred, evidence.budget)
+    features = np.array([feature for feature in askable if feature != asked], dtype=np.int64)
+    prices = problem.full_prices(evidence.known.copy(), problem.no_features())[features]
+    rates = gains(sample, ground.rows, features) / (prices + 1e-200)
+    others: list[int] = features[np.argsort(-rates, kind="stable")[:CANDIDATES]].tolist()
+    return [asked, *others] if asked >= 0 else others
 
 
 def _weights(trees: list[Tree], evidence: Evidence, label: int) -> dict[int, float]:

@@ -4,6 +4,7 @@ Those are the rows that go the same way through the stored tree, and then throug
 splits only on the known features. On them, the rest of the stored tree competes with a fresh one.
 """
 
+import math
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
@@ -17,12 +18,14 @@ from asknext.kernels.costs import NOTHING, fits_budget
 from asknext.kernels.grow import Style
 from asknext.kernels.jit import Flags, Floats, FloatTable, Ints
 from asknext.kernels.sample import Sample
-from asknext.methods.datasets.binning import thinned
+from asknext.methods.datasets.binning import thinned, totals
 from asknext.methods.datasets.distil import noise_in_errors, split_penalty
-from asknext.methods.datasets.greedy import grow_tree, priced_style, unpriced
+from asknext.methods.datasets.greedy import priced_style, unpriced
+from asknext.methods.datasets.ground import Ground, ground_for
 
 _PLANNING_ROWS = 6_000
 _LIKENESS_TREES, _FRESH_TREES = 32, 128
+WORK = 1_200_000
 _PRICE_POWER = 0.4
 _NATS_AN_ERROR = 2.5
 
@@ -75,6 +78,9 @@ class SamplePlanner:
         assert tree.probabilities is not None
         return max(int(feature), NOTHING), tree.probabilities[at]
 
+    def numbers_exclude(self, evidence: Evidence, label: int) -> bool:
+        return False
+
     def recall(self, evidence: Evidence) -> Floats:
         _, fresh = self.locate(evidence)
         assert fresh is not None
@@ -90,8 +96,13 @@ class SamplePlanner:
         leaf = walk.descend(self.likeness(terms.known, node)[0].nodes, 0, evidence.values)
         return node, self._fresh(terms, node, leaf)
 
-    def style(self, problem: Problem) -> Style:
-        return priced_style(problem, _PRICE_POWER, split_penalty(problem, self.sample))
+    def ground(
+        self, problem: Problem, sample: Sample, rows: Ints, known: Flags, barred: Flags, work: int
+    ) -> tuple[Ground, Style]:
+        style = priced_style(problem, _PRICE_POWER, self._penalty)
+        ground = ground_for(problem, sample, style, rows, known, barred, work)
+        # Chance saves more on fewer rows, in proportion.
+        return ground, style._replace(split_penalty=self._penalty * math.sqrt(ground.share))
 
     def weighed(self, priors: Floats | None) -> Sample:
         if priors is None:
@@ -110,13 +121,27 @@ class SamplePlanner:
 
     def _likeness_tree(self, known: bytes, node: int) -> tuple[Tree, Ints, Ints]:
         """For the rows that come to a stored node: the tree, the rows, and the leaf of each."""
-        values = np.where(_mask(known), self.values, np.nan)
+        mask = _mask(known)
+        values = np.where(mask, self.values, np.nan)
         rows = np.flatnonzero(self._stored.descend(values) == node)
         rows = rows if len(rows) else np.arange(len(values))
-        free, style = unpriced(self._problem)
-        style = style._replace(least_information=_NATS_AN_ERROR * noise_in_errors(self.sample))
-        tree = grow_tree(free, self.sample, style, rows=rows, barred=~_mask(known)).tree
+        free, style = self._unpriced
+        ground = ground_for(free, self.sample, style, rows, mask, ~mask, WORK)
+        least = _NATS_AN_ERROR * self._noise * math.sqrt(ground.share)
+        tree = ground.grow(free, self.sample, style._replace(least_information=least), mask).tree
         return tree, rows, tree.descend(values[rows])
+
+    @cached_property
+    def _unpriced(self) -> tuple[Problem, Style]:
+        return unpriced(self._problem)
+
+    @cached_property
+    def _noise(self) -> float:
+        return noise_in_errors(self.sample)
+
+    @cached_property
+    def _penalty(self) -> float:
+        return split_penalty(self._problem, self.sample)
 
     def _fresh_tree(self, terms: Terms, node: int, leaf: int) -> Fresh | None:
         problem = self._problem.with_costs(dict(terms.costs))
@@ -126,10 +151,8 @@ class SamplePlanner:
         rows = rows[(leaves == leaf) & sample.mass[rows].any(axis=1)]
         if not len(rows):
             return None
-        style = self.style(problem)
-        cost, tree = grow_tree(
-            problem, sample, style, rows=rows, known=known, barred=unavailable, budget=terms.budget
-        )
+        ground, style = self.ground(problem, sample, rows, known, unavailable, WORK)
+        cost, tree = ground.grow(problem, sample, style, known, terms.budget)
         wanted = int(self._stored.nodes.feature[node])
         if (
             wanted < 0
@@ -137,32 +160,21 @@ class SamplePlanner:
             or not fits_budget(problem.tariff, known, wanted, terms.budget)
         ):
             return Fresh(rows, tree, False)
-        stored_cost = self.cost_of(
-            problem, self._stored, node, known, unavailable, rows, sample.mass[rows], terms.budget
-        )
+        stored_cost = self.stored_cost(problem, sample, ground.rows, node, terms, style)
         return Fresh(rows, tree, stored_cost <= cost)
 
-    def cost_of(
-        self,
-        problem: Problem,
-        tree: Tree,
-        node: int,
-        known: Flags,
-        unavailable: Flags,
-        rows: Ints,
-        masses: FloatTable,
-        budget: float,
+    def stored_cost(
+        self, problem: Problem, sample: Sample, rows: Ints, node: int, terms: Terms, style: Style
     ) -> float:
-        """Of going on from a node, stopping short of what is unavailable."""
-        values = np.where(unavailable, np.nan, self.values[rows])
+        """Of going on from a stored node, stopping short of what is unavailable."""
+        tree, masses = self._stored, sample.mass[rows]
+        values = np.where(_mask(terms.unavailable), np.nan, self.values[rows])
         at, bills = tree.descend(values, np.full(len(rows), node)), np.zeros(len(rows))
-        paths = tree.paths(problem, node, known)
+        paths = tree.paths(problem, node, _mask(terms.known))
         walk.bill_paths(tree.nodes, paths, problem.tariff, values, at, bills)
-        if bills.max() > budget * (1 + 1e-12):
+        if bills.max() > terms.budget * (1 + 1e-12):
             return np.inf
-        ends, end_of = np.unique(at, return_inverse=True)
-        ended = np.zeros((len(ends), masses.shape[1]))
-        np.add.at(ended, end_of, masses)
+        ended = totals(masses, np.unique(at, return_inverse=True)[1])
         # Charged for its splits like the fresh tree, since it too has seen these rows.
-        penalty = (len(ends) - 1) * split_penalty(problem, self.sample)
+        penalty = (len(ended) - 1) * style.split_penalty
         return float(bills @ masses.sum(axis=1) + problem.decide_each(ended)[1].sum() + penalty)

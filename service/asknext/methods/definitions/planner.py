@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -10,7 +11,7 @@ from cachetools import LRUCache
 from asknext.core.definition import Definition
 from asknext.core.effort import Effort
 from asknext.core.mixture import Tabulated, remixed, unmixed
-from asknext.core.policy import Evidence
+from asknext.core.policy import RULED_OUT, Evidence
 from asknext.core.problem import Problem
 from asknext.core.states import States
 from asknext.core.tree import Tree
@@ -70,6 +71,13 @@ class DefinitionPlanner:
         belief = self._posterior(evidence)
         plan = self._search(evidence, belief)
         return NOTHING if plan is None else plan.first, remixed(self.definition, belief)
+
+    def numbers_exclude(self, evidence: Evidence, label: int) -> bool:
+        """Called once the class is excluded. A table's ranges are all that it knows of numbers."""
+        if isinstance(self.definition, Tabulated):
+            return False
+        others = replace(evidence, values=np.where(self._problem.numeric, np.nan, evidence.values))
+        return bool(self._posterior(others)[label] >= RULED_OUT)
 
     def recall(self, evidence: Evidence) -> Floats:
         belief = self._posterior(evidence)
