@@ -5001,7 +5001,7 @@ components:
           description: How far the rule is unrolled into a tree. The rest is worked out at request time.
         risk:
           type: number
-          default: 0.001
+          default: 0.0001
           minimum: 0.0
           maximum: 0.5
           description: The share of the probability, weighted by loss, that one stage may drop.

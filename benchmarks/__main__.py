@@ -83,6 +83,11 @@ def _parser() -> tuple[ArgumentParser, list[str]]:
     load.add_argument("--models", type=int, default=1000)
 
     named.add_parser("callers", help="CPU time that the client and the commands add")
+
+    registry = named.add_parser("registry", help="lists and searches in a large registry")
+    registry.add_argument("--versions", type=int, default=100_000)
+    registry.add_argument("--cases", type=int, default=1_000_000)
+    registry.add_argument("--database-url", help="of an empty PostgreSQL database; SQLite without")
     return parser, list(named.choices)
 
 

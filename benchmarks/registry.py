@@ -5,7 +5,7 @@ One version, its build and one case are made as usual. Their rows are then copie
 
 import secrets
 import time
-from argparse import ArgumentParser, Namespace
+from argparse import Namespace
 from collections.abc import Callable
 from pathlib import Path
 from statistics import median
@@ -128,15 +128,3 @@ def _add(
     for start in range(2, count + 1, BATCH):
         serials = range(start, min(start + BATCH, count + 1))
         connection.execute(insert(table), [row for serial in serials for row in rows_at(serial)])
-
-
-def add_options(parser: ArgumentParser) -> None:
-    parser.add_argument("--versions", type=int, default=100_000)
-    parser.add_argument("--cases", type=int, default=1_000_000)
-    parser.add_argument("--database-url", help="of an empty PostgreSQL database; SQLite without")
-
-
-if __name__ == "__main__":
-    parser = ArgumentParser(description=__doc__)
-    add_options(parser)
-    run(parser.parse_args(), Conditions())

@@ -61,6 +61,10 @@ def fill(api):
     api.build("floors", problem=floors, method=quick)
     dataset = api.upload(pumps_csv())
     api.build("pumps", problem=PUMPS, dataset=dataset, method=quick | {"seed": 7})
+    for name in ("state_space", "pairwise", "one_vs_rest", "elimination"):
+        api.build("rules", problem=chest, method={"name": name, "time_limit": 1, "most_nodes": 5})
+    neighbours = {"name": "nearest_neighbour", "most_nodes": 1, "folds": 0}
+    api.build("rules", problem=PUMPS, dataset=dataset, method=neighbours)
     evaluation = api.evaluate(dataset, model="pumps")["id"]
     return [
         *("/v1/models", "/v1/builds", "/v1/models/chest/versions", "/v1/models/chest/versions/2"),

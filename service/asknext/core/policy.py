@@ -10,7 +10,7 @@ import numpy as np
 from cachetools import LRUCache, cached
 
 from asknext.core.problem import Problem
-from asknext.core.rule import Rule, run
+from asknext.core.rule import Rule, Run, run
 from asknext.core.tree import Tree
 from asknext.kernels import costs, walk
 from asknext.kernels.costs import NOTHING
@@ -95,14 +95,17 @@ class Policy:
     def paths(self) -> walk.Paths:
         return self.tree.paths(self.problem)
 
-    def step(self, evidence: Evidence, strict: bool = False) -> Step:
-        """The next step. With `strict`, the stored policy is followed whatever else is known."""
+    def step(self, evidence: Evidence, strict: bool = False, ran: Run | None = None) -> Step:
+        """The next step. With `strict`, the stored policy is followed whatever else is known.
+
+        `ran` spares running the rule, where that has been done on these values.
+        """
         problem = self.steering.with_costs(evidence.costs)
         node = walk.descend(self.tree.nodes, 0, evidence.values)
         intent, read = int(self.tree.nodes.feature[node]), None
         decision: int | None = int(self.tree.decision[node])
         if intent == walk.PLAN and self.rule:
-            read, intent, decision = run(self.rule, self.problem, evidence.values)
+            read, intent, decision = ran or run(self.rule, self.problem, evidence.values)
         if intent == walk.PLAN or not (strict or self._follows(evidence, node, intent, read)):
             feature, probabilities = self.planner.plan(evidence)
             price = 0.0 if feature == NOTHING else problem.price(evidence.known, feature)

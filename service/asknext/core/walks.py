@@ -1,12 +1,12 @@
 """Each row's way through a policy: what it is asked, what it pays, and what is decided."""
 
 from collections.abc import Iterator
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 
 import numpy as np
 
 from asknext.core.policy import Evidence, Policy, Step
-from asknext.core.rule import run
+from asknext.core.rule import Run, run
 from asknext.errors import Refusal
 from asknext.kernels import walk
 from asknext.kernels.costs import NOTHING
@@ -39,8 +39,9 @@ class Walks:
         """
         values, asked = self._values[row], self.policy.problem.no_features()
         asked[list(self._way(self.at[row]))] = True
-        later = self._read_by_rule(row, asked)
-        while step := self._step(np.where(asked, values, np.nan).tobytes(), asked.tobytes()):
+        later, ran = self._read_by_rule(row, asked)
+        plan = partial(self._plan, ran=ran) if ran and ran.feature < 0 else self._step
+        while step := plan(np.where(asked, values, np.nan).tobytes(), asked.tobytes()):
             self.decisions[row] = step.decision
             if step.feature == NOTHING:
                 break
@@ -52,16 +53,16 @@ class Walks:
         self.asked_later[row] = tuple(later)
         return step.probabilities if step else None
 
-    def _read_by_rule(self, row: int, asked: Flags) -> list[int]:
+    def _read_by_rule(self, row: int, asked: Flags) -> tuple[list[int], Run | None]:
         """One run on the whole row reads what a run for each step would."""
         policy = self.policy
         if policy.rule is None or policy.tree.nodes.feature[self.at[row]] != walk.PLAN:
-            return []
-        way = run(policy.rule, policy.problem, self._values[row]).way
-        later = way[np.count_nonzero(asked) :]
+            return [], None
+        ran = run(policy.rule, policy.problem, self._values[row])
+        later = ran.way[np.count_nonzero(asked) :]
         self.bills[row] += policy.problem.bills(later, asked).sum()
         asked[later] = True
-        return later
+        return later, ran
 
     def unfinished(self) -> Ints:
         """The rows that leave the tree, with alike ones together, since they share their plans."""
@@ -81,12 +82,11 @@ class Walks:
             counts[list(features)] += weights[row]
         return counts
 
-    def _plan(self, known_values: bytes, asked: bytes) -> Step | None:
+    def _plan(self, known_values: bytes, asked: bytes, ran: Run | None = None) -> Step | None:
         values = np.frombuffer(known_values).copy()
         try:
-            return self.policy.step(
-                Evidence(values, np.frombuffer(asked, np.bool_) & np.isnan(values))
-            )
+            unavailable = np.frombuffer(asked, np.bool_) & np.isnan(values)
+            return self.policy.step(Evidence(values, unavailable), ran=ran)
         except Refusal as refusal:
             if refusal.code != "contradictory_answers":
                 raise

@@ -21,7 +21,7 @@ from asknext.kernels.walk import REJECT, Nodes
 Arrays = Mapping[str, NDArray[Any]]
 
 MAX_DEPTH = 3_000  # a split for each level that a learner grows, and a question for each feature
-_MOST_VISITS = 100_000_000
+
 _VAST = 1e60  # products of two such amounts stay finite
 _OF_EVERY_VERSION = {*Nodes._fields, "decision", "ended", "steering_loss"}
 _OF_A_DATASET = {"probabilities", *(f"sample_{name}" for name in Sample._fields)}
@@ -119,24 +119,18 @@ def _check_paths(tree: Tree, problem: Problem) -> None:
     needs, gives = _prerequisite_bits(problem)
     feature, _, edge_count, _, child = tree.nodes
     level: Ints = np.zeros(1, dtype=np.int64)
-    known, visits, all_visits = np.zeros_like(needs[:1]), np.ones(1), 0.0
+    known = np.zeros_like(needs[:1])
     for _depth in range(MAX_DEPTH + 1):
         asks = feature[level] >= 0
-        level, known, visits = level[asks], known[asks], visits[asks]
+        level, known = level[asks], known[asks]
         if not len(level):
             return
         _require(needs[feature[level]] & ~known == 0, "feature", "skips a prerequisite")
         known |= gives[feature[level]]
         parents = np.repeat(np.arange(len(level)), edge_count[level])
         children = child[tree.edges(level)]
-        level, first, places = np.unique(children, return_index=True, return_inverse=True)
+        level, first = np.unique(children, return_index=True)
         known = known[parents[first]]
-        # `walk.asks_any` visits a shared child again for each edge, unless they are two apart.
-        visits = visits[parents]
-        visits[2:][children[2:] == children[:-2]] = 0
-        visits = np.bincount(places, visits).astype(np.float64)
-        all_visits += visits.sum()
-        _require(all_visits <= _MOST_VISITS, "child", "is shared so often that a walk would hang")
     raise unusable(f"The tree is more than {MAX_DEPTH:,} questions deep.")
 
 

@@ -4,9 +4,12 @@ Each stage asks the feature that tells most about the classes left for its price
 least likely classes for good. The finalists get a search several questions deep.
 """
 
+import threading
 from dataclasses import dataclass
 
 import numpy as np
+from cachetools import LRUCache, cached
+from numpy.typing import NDArray
 
 from asknext.core.problem import Problem
 from asknext.core.rule import Case, Verdict
@@ -20,12 +23,17 @@ from asknext.methods.rules.likelihoods import normalised
 
 _FORESEEN_STATES, _FORESEEN_FEATURES = 256, 8
 _MOST_FINALISTS = 100
+_SURELY_PAYS = 4
+_REMEMBERED = 1024
+
+_Answers = tuple[tuple[int, int], ...]
+_Labels = NDArray[np.int16]
 
 
 @dataclass(frozen=True)
 class EliminationOptions(RuleOptions):
     risk: float = option(
-        0.001,
+        0.0001,
         "The share of the probability, weighted by loss, that one stage may drop.",
         least=0,
         most=0.5,
@@ -38,27 +46,36 @@ class Elimination(ModelledRule):
         super().__init__(problem, stored)
         self._risk = float(stored.amounts("risk", most=0.5))
         self._finalists = max(int(stored.places("finalists", below=_MOST_FINALISTS + 1)), 1)
+        # Every step runs the rule from its start, and most cases begin alike.
+        by_answers = cached(LRUCache(_REMEMBERED), lambda answers, *_: answers, threading.Lock())
+        self._remembered = by_answers(self._stage)
 
     def decide(self, case: Case) -> Verdict:
-        problem, left = self.problem, np.arange(len(self.problem.classes))
+        left = np.arange(len(self.problem.classes), dtype=np.int16)
         while True:
-            logs = self.model.log_masses({f: self.model.digit(case, f) for f in case.way})
-            left = self._survivors(left, normalised(logs[left]))
-            belief = np.zeros(len(logs))
-            belief[left] = normalised(logs[left])
-            [decision], [risk] = problem.decide_each(belief[None])
-            offered = offers(problem, self.model, case, left, belief[left])
-            ranked = offered.ranked()
-            ranked = ranked[offered.prices[ranked] < risk]
-            if not len(ranked):
-                return Verdict(int(decision))
-            # A stage goes on if all doubt could be bought off at this rate. That needs no search.
-            cheap = offered.prices[ranked[0]] < risk * offered.information[ranked[0]]
-            if not (cheap and len(left) > self._finalists) and (
-                self._least_cost(offered, ranked, left, belief) >= risk * (1 - 1e-9)
-            ):
-                return Verdict(int(decision))
-            case.read(int(ranked[0]))
+            answers = tuple((feature, self.model.digit(case, feature)) for feature in case.way)
+            left, action = self._remembered(answers, case, left)
+            if isinstance(action, Verdict):
+                return action
+            case.read(action)
+
+    def _stage(self, answers: _Answers, case: Case, left: _Labels) -> tuple[_Labels, int | Verdict]:
+        """The classes that are left after some answers, and the next feature or the verdict."""
+        problem, logs = self.problem, self.model.log_masses(dict(answers))
+        kept = self._survivors(left.astype(np.int64), normalised(logs[left]))
+        belief = np.zeros(len(logs))
+        belief[kept] = normalised(logs[kept])
+        [decision], [risk] = problem.decide_each(belief[None])
+        offered = offers(problem, self.model, case, kept, belief[kept])
+        ranked = offered.ranked()
+        ranked = ranked[offered.prices[ranked] < risk]
+        pays = len(ranked) > 0 and (
+            # Doubt that can be bought off at well under its cost needs no search.
+            offered.prices[ranked[0]] * (1 if len(kept) > self._finalists else _SURELY_PAYS)
+            < risk * offered.information[ranked[0]]
+            or self._least_cost(offered, ranked, kept, belief) < risk * (1 - 1e-9)
+        )
+        return kept.astype(np.int16), int(ranked[0]) if pays else Verdict(int(decision))
 
     def _survivors(self, left: Ints, belief: Floats) -> Ints:
         if len(left) <= self._finalists:

@@ -25,6 +25,7 @@ class Ground(NamedTuple):
     barred: Flags
     depth: int
     share: float  # of the weight of the rows that it stands for
+    work: int
 
     def grow(
         self, problem: Problem, sample: Sample, style: Style, known: Flags, budget: float = np.inf
@@ -63,7 +64,7 @@ def ground_for(
     cuts = np.diff(sample.first_bin)[features].sum() * each
     depth = min(max(int(math.log2(2 * work / max(cuts, 1))), _SHALLOWEST), _DEEPEST)
     share = 1.0 if some is rows else sample.mass[some].sum() / sample.mass[rows].sum()
-    return Ground(some, barred, depth, float(share))
+    return Ground(some, barred, depth, float(share), len(some) * len(features) * each)
 
 
 def gains(sample: Sample, rows: Ints, features: Ints) -> Floats:

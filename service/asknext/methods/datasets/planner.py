@@ -26,7 +26,7 @@ from asknext.methods.datasets.ground import Ground, ground_for
 _PLANNING_ROWS = 6_000
 _LIKENESS_TREES, _FRESH_TREES = 32, 128
 WORK = 1_200_000
-_PRICE_POWER = 0.4
+_PRICE_POWERS = (0.4, 1.0)  # the second is tried where there is work to spare
 _NATS_AN_ERROR = 2.5
 
 
@@ -99,7 +99,7 @@ class SamplePlanner:
     def ground(
         self, problem: Problem, sample: Sample, rows: Ints, known: Flags, barred: Flags, work: int
     ) -> tuple[Ground, Style]:
-        style = priced_style(problem, _PRICE_POWER, self._penalty)
+        style = priced_style(problem, _PRICE_POWERS[0], self._penalty)
         ground = ground_for(problem, sample, style, rows, known, barred, work)
         # Chance saves more on fewer rows, in proportion.
         return ground, style._replace(split_penalty=self._penalty * math.sqrt(ground.share))
@@ -152,7 +152,14 @@ class SamplePlanner:
         if not len(rows):
             return None
         ground, style = self.ground(problem, sample, rows, known, unavailable, WORK)
-        cost, tree = ground.grow(problem, sample, style, known, terms.budget)
+        small = ground.work < WORK / 2
+        cost, tree = min(
+            (
+                ground.grow(problem, sample, style._replace(price_power=power), known, terms.budget)
+                for power in _PRICE_POWERS[: 1 + small]
+            ),
+            key=lambda grown: grown.cost,
+        )
         wanted = int(self._stored.nodes.feature[node])
         if (
             wanted < 0

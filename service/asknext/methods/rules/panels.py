@@ -9,6 +9,7 @@ from asknext.kernels.jit import FloatTable, Ints, IntTable
 from asknext.methods.rules.building import Material
 
 _MOST_CASES, _FEWEST_CASES, _MOST_CELLS = 3_000, 300, 3_000_000
+_USUAL_CLASSES = 50  # with more, fewer cases are followed
 _PATIENCE = 4
 _LEAST_GAIN = 1e-9
 
@@ -20,6 +21,7 @@ class Forward:
         self._problem, self._model = material.problem, material.model
         model, cases = material.model, material.cases
         room = _MOST_CELLS // (len(model.widths) * (1 if model.independent else len(classes)))
+        room = min(room, most_cases * _USUAL_CLASSES // len(classes))
         chosen = np.flatnonzero(np.isin(cases.labels, classes))
         chosen = material.rng.permutation(chosen)[: max(min(room, most_cases), _FEWEST_CASES)]
         self.digits: IntTable = material.digits[chosen]
