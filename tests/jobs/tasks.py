@@ -26,6 +26,9 @@ class Scripted:
     def succeed(self, allowance):
         return None
 
+    def read_the_clock(self, allowance):
+        return time.monotonic() - allowance.started
+
     def use_what_is_left(self, allowance):
         return len(bytearray(allowance.memory_left()))
 

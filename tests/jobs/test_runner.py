@@ -1,4 +1,6 @@
+import time
 from concurrent.futures import ThreadPoolExecutor
+from multiprocessing import forkserver
 
 import psutil
 import pytest
@@ -84,6 +86,18 @@ def test_the_text_of_an_unexpected_error_is_not_shown(run):
     job = run("break_down")
     assert (job["status"], job["error"]["code"]) == ("failed", "internal_error")
     assert "private" not in str(job)
+
+
+def test_waiting_for_a_new_fork_server_is_not_the_jobs_time(run, monkeypatch):
+    run("succeed")
+    connect = forkserver.connect_to_new_process
+
+    def slowly(descriptors):
+        time.sleep(2)
+        return connect(descriptors)
+
+    monkeypatch.setattr(forkserver, "connect_to_new_process", slowly)
+    assert run("read_the_clock", seconds=2)["result"]["facts"] < 2
 
 
 def test_an_overrun_is_stopped(run):

@@ -4,6 +4,7 @@ import multiprocessing
 import os
 import signal
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import cache
@@ -48,13 +49,14 @@ def warm_fork_server(preload: list[str]) -> Iterator[None]:
 
 
 @contextmanager
-def computing(task: Task, settings: Settings, started: float) -> Iterator[Connection]:
+def computing(task: Task, settings: Settings, spent: float) -> Iterator[Connection]:
     """Yields a pipe that carries any number of Progress, then a Product or a Failure.
 
-    A Product comes without its blob, which `blob_pieces` then reads.
+    A Product comes without its blob, which `blob_pieces` then reads. The task's clock begins at
+    `spent` seconds once its process runs, since replacing a dead fork server takes long.
     """
     ours, theirs = _context.Pipe()
-    process = _context.Process(target=_main, args=(theirs, task, settings, started))
+    process = _context.Process(target=_main, args=(theirs, task, settings, spent))
     with ours:
         with theirs, _bookkeeping:
             process.start()
@@ -70,7 +72,8 @@ def blob_pieces(pipe: Connection) -> Iterator[bytes]:
     return iter(pipe.recv_bytes, b"")
 
 
-def _main(pipe: Connection, task: Task, settings: Settings, started: float) -> None:
+def _main(pipe: Connection, task: Task, settings: Settings, spent: float) -> None:
+    started = time.monotonic() - spent
     # Ctrl-C reaches the whole process group, but it is the parent that hands the job back.
     for number in STOP_SIGNALS:
         signal.signal(number, signal.SIG_IGN)

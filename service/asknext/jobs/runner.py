@@ -95,8 +95,8 @@ class Runner:
         started = time.monotonic()
         with self.database.read() as connection:
             task = KINDS[job["kind"]](connection, job)
-        with computing(task, self.settings, started) as pipe:
-            outcome = self._await(pipe, lease, started, task.most_seconds)
+        with computing(task, self.settings, time.monotonic() - started) as pipe:
+            outcome = self._await(pipe, lease, task.most_seconds)
             if isinstance(outcome, Failure):
                 return self._fail(attempt, outcome)
             with blobs.storing(self.database, blob_pieces(pipe)) as (connection, blob_id):
@@ -110,8 +110,9 @@ class Runner:
             jobs.fail(connection, attempt, failure._asdict())
         return f"failed: {failure.code}"
 
-    def _await(self, pipe: Pipe, lease: Lease, started: float, seconds: float) -> Product | Failure:
-        while time.monotonic() < started + seconds:
+    def _await(self, pipe: Pipe, lease: Lease, seconds: float) -> Product | Failure:
+        deadline = time.monotonic() + seconds
+        while time.monotonic() < deadline:
             if lease.lost:
                 raise jobs.Superseded
             if self.stopping.is_set():
