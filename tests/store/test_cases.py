@@ -1,5 +1,6 @@
 import random
 import re
+import subprocess
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -17,8 +18,9 @@ from tests.client import GLUCOSE, glucose_csv
 
 
 def files_of(database):
+    """Read by another process, since closing a file here would drop SQLite's locks on it."""
     path = Path(database.url.database)
-    return b"".join(file.read_bytes() for file in path.parent.glob(f"{path.name}*"))
+    return subprocess.check_output(["cat", *sorted(path.parent.glob(f"{path.name}*"))])
 
 
 def row(number, **changes):

@@ -59,4 +59,6 @@ def get_job(call: Call, job: str) -> Response:
 def cancel_job(call: Call, job: str) -> Response:
     """Cancel a job"""
     with call.database.write() as connection:
-        return reply(JOB, jobs.cancel(connection, job, call.key.id))
+        cancelled = jobs.cancel(connection, job, call.key.id)
+    call.database.empty_log()  # it may hold an uploaded file
+    return reply(JOB, cancelled)

@@ -136,6 +136,7 @@ def delete_version(call: Call, model: str, version: str) -> Response:
         raise Refusal("invalid_request", "Delete a version by its number, not by an alias.")
     with call.database.write() as connection:
         versions.remove(connection, model, number, call.key.id)
+    call.database.empty_log()
     return Response(status=204, content_type="application/json")
 
 

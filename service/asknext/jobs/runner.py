@@ -57,16 +57,16 @@ class Runner:
 
     def retry(self, attempt: jobs.Attempt) -> None:
         """For an attempt whose process vanished."""
-        with self.database.write() as connection:
-            if attempt.number < self.settings.max_attempts:
+        if attempt.number < self.settings.max_attempts:
+            with self.database.write() as connection:
                 jobs.requeue(connection, attempt, counted=True)
-            else:
-                detail = (
-                    f"The job's process died, or lost its database, on each of {attempt.number} "
-                    "attempts. The usual cause is too little memory: check ASKNEXT_JOB_MEMORY and "
-                    "the worker's log."
-                )
-                jobs.fail(connection, attempt, Failure("too_many_attempts", detail)._asdict())
+        else:
+            detail = (
+                f"The job's process died, or lost its database, on each of {attempt.number} "
+                "attempts. The usual cause is too little memory: check ASKNEXT_JOB_MEMORY and "
+                "the worker's log."
+            )
+            self._fail(attempt, Failure("too_many_attempts", detail))
 
     def _attempt(self, job: Record) -> str:
         """Says for the log how it ended."""
@@ -108,6 +108,7 @@ class Runner:
     def _fail(self, attempt: jobs.Attempt, failure: Failure) -> str:
         with self.database.write() as connection:
             jobs.fail(connection, attempt, failure._asdict())
+        self.database.empty_log()  # it may hold an uploaded file, and there is no dataset to delete
         return f"failed: {failure.code}"
 
     def _await(self, pipe: Pipe, lease: Lease, seconds: float) -> Product | Failure:

@@ -7,12 +7,12 @@ from contextlib import contextmanager, suppress
 from itertools import accumulate
 from typing import Any
 
-from sqlalchemy import Connection, delete, func, insert, select, update
+from sqlalchemy import ColumnElement, Connection, delete, func, insert, select, update
 from sqlalchemy.exc import OperationalError
 
 from asknext.store.database import Database, Now
 from asknext.store.refusals import Gone
-from asknext.store.tables.base import new_id
+from asknext.store.tables.base import MOST_IN_PAGE, new_id
 from asknext.store.tables.blobs import blobs, chunks
 
 CHUNK_BYTES = 2**20
@@ -51,8 +51,7 @@ def storing(database: Database, pieces: Iterable[bytes]) -> Iterator[tuple[Conne
 
 def read(connection: Connection, blob_id: str) -> bytes | None:
     """None if it was removed since its owner was read."""
-    query = select(chunks.c.data).where(chunks.c.blob_id == blob_id).order_by(chunks.c.position)
-    found = connection.scalars(query).all()
+    found = _contents(connection, chunks.c.blob_id == blob_id)
     return b"".join(found) if found else None
 
 
@@ -61,7 +60,8 @@ class Reader(io.RawIOBase):
 
     def __init__(self, database: Database, blob_id: str) -> None:
         self._database, self._blob_id, self._offset = database, blob_id, 0
-        sizes = select(func.length(chunks.c.data)).join(blobs).order_by(chunks.c.position)
+        sizes = select(func.length(chunks.c.data) - blobs.c.padding).join_from(chunks, blobs)
+        sizes = sizes.order_by(chunks.c.position)
         sizes = sizes.where(blobs.c.id == blob_id, blobs.c.loose_since.is_(None))
         with database.read() as connection:
             self._starts = list(accumulate(connection.scalars(sizes), initial=0))
@@ -96,12 +96,12 @@ class Reader(io.RawIOBase):
         return map(self._fetch, range(len(self._starts) - 1))
 
     def _fetch(self, position: int) -> bytes:
-        query = select(chunks.c.data).filter_by(blob_id=self._blob_id, position=position)
+        which = (chunks.c.blob_id == self._blob_id) & (chunks.c.position == position)
         with self._database.read() as connection:
-            chunk: bytes | None = connection.scalar(query)
-        if chunk is None:
+            found = _contents(connection, which)
+        if not found:
             raise _gone()
-        return chunk
+        return bytes(found[0])
 
 
 def remove(connection: Connection, blob_id: str) -> None:
@@ -144,6 +144,11 @@ def _discard(database: Database, blob_id: str) -> None:
         erase(database, [blob_id])
 
 
+def _contents(connection: Connection, which: ColumnElement[bool]) -> list[memoryview]:
+    query = select(chunks.c.data, blobs.c.padding).join(blobs).order_by(chunks.c.position)
+    return [memoryview(data)[padding:] for data, padding in connection.execute(query.where(which))]
+
+
 def _gone() -> Gone:
     return Gone("dataset_deleted", "The dataset was deleted while it was being read.")
 
@@ -156,5 +161,7 @@ def _chunks_of(pieces: Iterable[bytes]) -> Iterator[bytes]:
 
 def _append(connection: Connection, blob_id: str, position: int, chunk: bytes) -> None:
     if position == 0:
-        connection.execute(insert(blobs).values(id=blob_id, loose_since=Now()))
-    connection.execute(insert(chunks), {"blob_id": blob_id, "position": position, "data": chunk})
+        new = insert(blobs).values(id=blob_id, loose_since=Now(), padding=MOST_IN_PAGE)
+        connection.execute(new)
+    data = bytes(MOST_IN_PAGE) + chunk
+    connection.execute(insert(chunks), {"blob_id": blob_id, "position": position, "data": data})

@@ -19,6 +19,10 @@ from sqlalchemy import (
 from asknext.store.database import Now
 
 SERIAL = BigInteger().with_variant(Integer, "sqlite")
+# When SQLite moves rows between pages it leaves stale copies, which `secure_delete` never reaches.
+# It keeps at most this many bytes of a row in a 4 KiB page. The rest lies in overflow pages, which
+# never move and are zeroed when freed. So whatever follows this many blanks can be erased for good.
+MOST_IN_PAGE = 4061
 metadata = MetaData(
     naming_convention={
         "pk": "pk_%(table_name)s",
@@ -42,6 +46,15 @@ class Json(TypeDecorator[Any]):
 
     def process_result_value(self, value: str | None, dialect: Dialect) -> Any:
         return None if value is None else orjson.loads(value)
+
+
+class ErasableJson(Json):
+    """Led by blanks, which guard it and the columns after it. See MOST_IN_PAGE."""
+
+    cache_ok = True
+
+    def process_bind_param(self, value: Any, dialect: Dialect) -> str:
+        return " " * MOST_IN_PAGE + str(super().process_bind_param(value, dialect))
 
 
 def new_id() -> str:

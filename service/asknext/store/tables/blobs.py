@@ -18,6 +18,8 @@ blobs = Table(
     Column("id", Text, primary_key=True),
     # Set until the row that owns the blob is committed.
     Column("loose_since", Double, index=True),
+    # How many blanks lead each of its chunks.
+    Column("padding", Integer, nullable=False, server_default="0"),
 )
 
 chunks = Table(

@@ -13,7 +13,7 @@ from sqlalchemy import (
     UniqueConstraint,
 )
 
-from asknext.store.tables.base import Json, created_at, key_id, metadata, serial
+from asknext.store.tables.base import ErasableJson, Json, created_at, key_id, metadata, serial
 
 changes = Table("changes", metadata, Column("counter", BigInteger, nullable=False))
 
@@ -27,7 +27,7 @@ datasets = Table(
     Column("blob_id", Text, nullable=False),
     Column("sha256", Text, nullable=False),
     Column("rows", BigInteger, nullable=False),
-    Column("notes", Json, nullable=False),
+    Column("notes", ErasableJson, nullable=False),
     Column("summaries", Json, nullable=False),
 )
 
@@ -68,7 +68,7 @@ versions = Table(
     Column("dataset_id", Text, index=True),
     Column("format", Integer, nullable=False),
     Column("blob_id", Text, nullable=False),
-    Column("method", Json, nullable=False),
+    Column("method", ErasableJson, nullable=False),
     Column("report", Json, nullable=False),
     Column("problem", Json, nullable=False),
 )
