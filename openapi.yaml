@@ -102,6 +102,8 @@ paths:
           $ref: '#/components/responses/Error404'
         '409':
           $ref: '#/components/responses/Error409'
+        '414':
+          $ref: '#/components/responses/Error414'
         '422':
           $ref: '#/components/responses/Error422'
       summary: Delete an alias
@@ -191,6 +193,8 @@ paths:
           $ref: '#/components/responses/Error403'
         '404':
           $ref: '#/components/responses/Error404'
+        '414':
+          $ref: '#/components/responses/Error414'
         '422':
           $ref: '#/components/responses/Error422'
       summary: List an alias's moves, newest first, with key and time
@@ -252,6 +256,8 @@ paths:
           $ref: '#/components/responses/Error401'
         '403':
           $ref: '#/components/responses/Error403'
+        '414':
+          $ref: '#/components/responses/Error414'
         '422':
           $ref: '#/components/responses/Error422'
       summary: List changes, newest first
@@ -569,6 +575,8 @@ paths:
           $ref: '#/components/responses/Error401'
         '403':
           $ref: '#/components/responses/Error403'
+        '414':
+          $ref: '#/components/responses/Error414'
         '422':
           $ref: '#/components/responses/Error422'
       summary: List builds, newest first
@@ -930,6 +938,8 @@ paths:
           $ref: '#/components/responses/Error401'
         '403':
           $ref: '#/components/responses/Error403'
+        '414':
+          $ref: '#/components/responses/Error414'
         '422':
           $ref: '#/components/responses/Error422'
       summary: List cases, newest first, without their answers
@@ -1177,6 +1187,8 @@ paths:
           $ref: '#/components/responses/Error403'
         '404':
           $ref: '#/components/responses/Error404'
+        '414':
+          $ref: '#/components/responses/Error414'
         '422':
           $ref: '#/components/responses/Error422'
       summary: List what was asked, answered and decided, by whom and when, oldest first
@@ -1508,6 +1520,8 @@ paths:
           $ref: '#/components/responses/Error401'
         '403':
           $ref: '#/components/responses/Error403'
+        '414':
+          $ref: '#/components/responses/Error414'
         '422':
           $ref: '#/components/responses/Error422'
       summary: List comparisons, newest first
@@ -1671,6 +1685,8 @@ paths:
           $ref: '#/components/responses/Error403'
         '413':
           $ref: '#/components/responses/Error413'
+        '414':
+          $ref: '#/components/responses/Error414'
         '422':
           $ref: '#/components/responses/Error422'
         '429':
@@ -1814,6 +1830,8 @@ paths:
           $ref: '#/components/responses/Error401'
         '403':
           $ref: '#/components/responses/Error403'
+        '414':
+          $ref: '#/components/responses/Error414'
         '422':
           $ref: '#/components/responses/Error422'
       summary: List datasets, newest first
@@ -1964,6 +1982,8 @@ paths:
           $ref: '#/components/responses/Error404'
         '410':
           $ref: '#/components/responses/Error410'
+        '414':
+          $ref: '#/components/responses/Error414'
         '422':
           $ref: '#/components/responses/Error422'
       summary: Get each column's histogram or outcome counts, and its gaps, by class
@@ -2088,6 +2108,8 @@ paths:
           $ref: '#/components/responses/Error401'
         '403':
           $ref: '#/components/responses/Error403'
+        '414':
+          $ref: '#/components/responses/Error414'
         '422':
           $ref: '#/components/responses/Error422'
       summary: List evaluations, newest first
@@ -2352,6 +2374,8 @@ paths:
           $ref: '#/components/responses/Error404'
         '410':
           $ref: '#/components/responses/Error410'
+        '414':
+          $ref: '#/components/responses/Error414'
         '422':
           $ref: '#/components/responses/Error422'
       summary: Export a version's policy as a tree
@@ -2760,6 +2784,8 @@ paths:
           $ref: '#/components/responses/Error401'
         '403':
           $ref: '#/components/responses/Error403'
+        '414':
+          $ref: '#/components/responses/Error414'
         '422':
           $ref: '#/components/responses/Error422'
       summary: List keys, oldest first
@@ -2936,6 +2962,8 @@ paths:
           $ref: '#/components/responses/Error401'
         '403':
           $ref: '#/components/responses/Error403'
+        '414':
+          $ref: '#/components/responses/Error414'
         '422':
           $ref: '#/components/responses/Error422'
       summary: List or search models
@@ -3174,6 +3202,8 @@ paths:
           $ref: '#/components/responses/Error403'
         '413':
           $ref: '#/components/responses/Error413'
+        '414':
+          $ref: '#/components/responses/Error414'
         '422':
           $ref: '#/components/responses/Error422'
       summary: Import an exported version
@@ -3221,6 +3251,8 @@ paths:
           $ref: '#/components/responses/Error401'
         '403':
           $ref: '#/components/responses/Error403'
+        '414':
+          $ref: '#/components/responses/Error414'
         '422':
           $ref: '#/components/responses/Error422'
       summary: List or search the versions of all models
@@ -3336,6 +3368,8 @@ paths:
           $ref: '#/components/responses/Error403'
         '404':
           $ref: '#/components/responses/Error404'
+        '414':
+          $ref: '#/components/responses/Error414'
         '422':
           $ref: '#/components/responses/Error422'
       summary: List or search a model's versions
@@ -3553,6 +3587,8 @@ paths:
           $ref: '#/components/responses/Error404'
         '410':
           $ref: '#/components/responses/Error410'
+        '414':
+          $ref: '#/components/responses/Error414'
         '422':
           $ref: '#/components/responses/Error422'
       summary: Tell how a version differs from another
@@ -8204,6 +8240,12 @@ components:
             $ref: '#/components/schemas/ProblemDetails'
     Error413:
       description: The request is past a size limit.
+      content:
+        application/problem+json:
+          schema:
+            $ref: '#/components/schemas/ProblemDetails'
+    Error414:
+      description: The path and query are longer than about 8,000 bytes.
       content:
         application/problem+json:
           schema:

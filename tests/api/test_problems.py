@@ -50,3 +50,8 @@ def test_an_unreachable_database_is_503_until_it_is_back(api, queue, settings):
     assert api.get("/healthz").status_code == 200
     away.rename(settings.data_dir)
     assert api.get("/readyz").status_code == 200
+
+
+def test_a_request_that_runs_out_of_memory_is_told_so(api, monkeypatch):
+    monkeypatch.setattr(classify, "read_request", lambda _: bytes(2**60))
+    refused(api.classify(), 503, "out_of_memory")

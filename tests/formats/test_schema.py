@@ -1,8 +1,8 @@
 import pytest
-from marshmallow import Schema, fields
+from marshmallow import Schema, ValidationError, fields
 
 from asknext.errors import Refusal
-from asknext.formats.schema import Flag, Items, Name, Number, Slug, Text, Whole, load
+from asknext.formats.schema import MAX_FAULTS, Flag, Items, Name, Number, Slug, Text, Whole, load
 
 
 def faults(field, document):
@@ -39,3 +39,12 @@ def test_pointers_hold_the_callers_keys_and_no_others():
 
 def test_unknown_fields_come_in_the_order_given():
     assert list(faults(Number(), dict.fromkeys("edcba"))) == ["/e", "/d", "/c", "/b", "/a"]
+
+
+def test_a_list_is_not_read_past_the_faults_that_can_be_reported():
+    read = []
+    numbers = fields.Dict(values=Number(validate=read.append))
+    faulty = dict.fromkeys(map(str, range(MAX_FAULTS)), "x") | {"good": 1}
+    with pytest.raises(ValidationError):
+        Items(numbers, most=10).deserialize([faulty] * 10)
+    assert read == [1]

@@ -1,7 +1,5 @@
 """Request bodies, read within stated limits, and JSON replies."""
 
-import json
-from collections import Counter
 from collections.abc import Iterator
 from typing import IO, Any
 
@@ -10,19 +8,14 @@ from flask import Response
 from werkzeug import Request
 from werkzeug.exceptions import ClientDisconnected
 
-from asknext.errors import Refusal, TooLarge
-from asknext.formats.wording import quoted
+from asknext.errors import TooLarge
+from asknext.formats.json_text import parse_json
 
 JSON = "application/json"
 MIB = 2**20
 MAX_JSON_BYTES = MIB
 MAX_BUILD_BYTES = 64 * MIB
 BROKEN_OFF = "The body ended early. Send it again."
-
-
-class Unreadable(Refusal):
-    def __init__(self, detail: str) -> None:
-        super().__init__("unreadable_json", detail)
 
 
 def too_large(limit: int) -> TooLarge:
@@ -57,31 +50,7 @@ def body_pieces(request: Request, limit: int) -> Iterator[bytes]:
 
 def read_json(request: Request, limit: int = MAX_JSON_BYTES) -> Any:
     """Whatever the Content-Type, since curl's default is wrong. An empty body is {}."""
-    data = b"".join(body_pieces(request, limit))
-    try:
-        document = json.loads(data or b"{}", object_pairs_hook=_without_duplicates)
-        # The writer refuses just what could not be stored or sent back.
-        orjson.dumps(document)
-    except json.JSONDecodeError as error:
-        place = f"line {error.lineno}, column {error.colno}"
-        raise Unreadable(f"The body is not JSON. {error.msg}: {place}.") from None
-    except UnicodeDecodeError:
-        raise Unreadable("The body is not Unicode text. Send JSON in UTF-8.") from None
-    except (RecursionError, ValueError, orjson.JSONEncodeError):
-        raise Unreadable(
-            "The body nests more than 250 deep, or has a whole number beyond 64 bits, or has half "
-            "a surrogate pair in a string. Remove that."
-        ) from None
-    return document
-
-
-def _without_duplicates(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    members = dict(pairs)
-    if len(members) < len(pairs):
-        [(name, _)] = Counter(name for name, _ in pairs).most_common(1)
-        printable = name.encode(errors="backslashreplace").decode()
-        raise Unreadable(f"The key {quoted(printable)} is given twice in one object. Keep one.")
-    return members
+    return parse_json(b"".join(body_pieces(request, limit)) or b"{}")
 
 
 def json_bytes(document: object) -> bytes:

@@ -5,8 +5,9 @@ from http import HTTPStatus
 from flask import Flask, Response, request
 from werkzeug.exceptions import HTTPException, MethodNotAllowed
 
-from asknext.api.bodies import Unreadable, json_reply
+from asknext.api.bodies import json_reply
 from asknext.errors import Refusal, TooLarge
+from asknext.formats.json_text import Unreadable
 from asknext.jobs.failure import DISK_FULL, Failure
 from asknext.logs import log_failure
 from asknext.store.outages import is_database_away, is_disk_full
@@ -33,6 +34,12 @@ def handle_errors(app: Flask) -> None:
     app.register_error_handler(Refusal, _refused)
     app.register_error_handler(HTTPException, _http_error)
     app.register_error_handler(Exception, _fault)
+
+
+def refusal_by_server(status: int, detail: str) -> Response:
+    """For a request that never reaches the app: it is not valid HTTP, or its head is too long."""
+    code = {414: "too_large", 431: "too_large", 500: "internal_error"}.get(status, "bad_request")
+    return _problem(status, Failure(code, detail or HTTPStatus(status).description))
 
 
 def _problem(status: int, failure: Failure) -> Response:
@@ -64,6 +71,9 @@ def _fault(error: Exception) -> Response:
     log_failure(f"answering {request.endpoint}", error)
     if is_disk_full(error):
         return _problem(507, DISK_FULL)
+    if isinstance(error, MemoryError):
+        detail = "The service ran out of memory for this request. Send less, or try again later."
+        return _problem(503, Failure("out_of_memory", detail))
     if is_database_away(error):
         detail = "The database is away or busy. Try again; the service's log has the cause."
         return _problem(503, Failure("database_unavailable", detail))

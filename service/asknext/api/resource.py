@@ -104,6 +104,8 @@ def _describe(
     if parameters := [*in_query, *headers]:
         described["parameters"] = parameters
         statuses.add(422)
+    if query is not None:
+        statuses.add(414)
     responses: dict[int | str, object] = {
         status: {"description": HTTPStatus(status).phrase} | shape
         for status, shape in replies.items()

@@ -29,6 +29,7 @@ ERRORS = {
     "Error409": "Its present state does not allow this.",
     "Error410": "The version, or the dataset behind this, was deleted.",
     "Error413": "The request is past a size limit.",
+    "Error414": "The path and query are longer than about 8,000 bytes.",
     "Error422": "The content is wrong. `errors` points at each fault.",
     "Error429": "The key has too many jobs queued.",
     "OtherError": "Any other error, such as 503 while the database is away.",

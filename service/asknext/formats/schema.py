@@ -98,17 +98,22 @@ class Items(fields.List[Any]):
         if not isinstance(value, list):
             raise self.make_error("invalid")
         self.length(value)
-        items, errors = [], {}
+        items, errors, faults = [], {}, 0
         for place, item in enumerate(value):
             try:
                 items.append(self.inner.deserialize(item))
             except ValidationError as error:
                 errors[place] = error.messages
-                if len(errors) == MAX_FAULTS:
+                faults += _count(error.messages)
+                if faults >= MAX_FAULTS:
                     break
         if errors:
             raise ValidationError(errors)
         return items
+
+
+def _count(messages: Any) -> int:
+    return sum(map(_count, messages.values())) if isinstance(messages, dict) else 1
 
 
 def about(description: str, example: object = None) -> Json:
@@ -127,12 +132,18 @@ def load(schema: Schema, document: object) -> Json:
 
 def refusal(faults: Iterable[Fault]) -> Refusal:
     """A refusal of the first MAX_FAULTS faults. The rest are not worked out."""
-    found = list(islice(faults, MAX_FAULTS))
+    found = [Fault(tuple(map(_cut, f.path)), f.detail) for f in islice(faults, MAX_FAULTS)]
     detail = f"{found[0].pointer or 'The request'}: {found[0].detail}"
     if len(found) > 1:
         count = f"the first {MAX_FAULTS}" if len(found) == MAX_FAULTS else f"all {len(found)}"
         detail += f" See `errors` for {count} faults."
     return Refusal("invalid_request", detail, found)
+
+
+def _cut(step: str | int) -> str | int:
+    """A pointer repeats the caller's keys, and one of those may be megabytes long."""
+    too_long = isinstance(step, str) and len(step) > 2 * MAX_NAME
+    return f"{step:.{MAX_NAME}}..." if too_long else step
 
 
 def _faults(messages: Any, reader: object, value: Any, path: Path) -> Iterator[Fault]:

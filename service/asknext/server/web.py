@@ -8,14 +8,17 @@ from contextlib import suppress
 from typing import Any
 
 from flask import Flask
+from gunicorn import util
 from gunicorn.app.base import BaseApplication
 from gunicorn.glogging import Logger
 
+from asknext.api.problems import refusal_by_server
 from asknext.errors import Refusal
 from asknext.settings import Settings
 
 GRACEFUL_SECONDS = 10
 DISCARD_SECONDS = 5
+MAX_REQUEST_LINE = 8190  # the most that gunicorn allows
 MALFORMED = "Refused a request that is not valid HTTP"
 
 
@@ -49,6 +52,12 @@ def _discard_refused_body(_worker: Any, request: Any, environ: Any, response: An
         environ["gunicorn.socket"].settimeout(DISCARD_SECONDS)
         while time.monotonic() < deadline and request.body.read(2**16):
             pass
+
+
+def _write_error(client: socket.socket, status: int, _reason: str, detail: str) -> None:
+    response = refusal_by_server(status, detail)
+    head = f"HTTP/1.1 {response.status}\r\nConnection: close\r\n{response.headers}"
+    util.write_nonblock(client, head.encode() + response.get_data())
 
 
 class _Log(Logger):  # type: ignore[misc]
@@ -88,6 +97,7 @@ class Gunicorn(BaseApplication):  # type: ignore[misc]
             "graceful_timeout": GRACEFUL_SECONDS,
             # Longer than the idle time of common proxies and clients, so that they close first.
             "keepalive": 75,
+            "limit_request_line": MAX_REQUEST_LINE,
             "loglevel": "warning",
             "logger_class": _Log,
             "post_fork": lambda _arbiter, _worker: after_fork(),
@@ -95,6 +105,7 @@ class Gunicorn(BaseApplication):  # type: ignore[misc]
             "post_request": _discard_refused_body,
             "when_ready": lambda _: on_ready(),
         }
+        util.write_error = _write_error  # its own writes HTML, and no setting changes that
         super().__init__()
 
     def load_config(self) -> None:
