@@ -84,6 +84,23 @@ def test_a_rebuild_keeps_what_the_form_has_no_field_for(tab, client, expect):
     assert (after["problem"], after["method"]) == (before["problem"], before["method"])
 
 
+def test_reading_options_hold_for_one_file_and_prices_outlast_it(tab, expect):
+    def choose(name):
+        file = {"name": name, "mimeType": "text/csv", "buffer": glucose_csv(30)}
+        tab.page.locator("[type=file]").set_input_files(file)
+
+    tab.visit("/new")
+    choose("first.csv")
+    tab.field("Price of glucose").fill("7")
+    tab.text("Read the file differently").click()
+    tab.field("Skip rows").fill("2,3")
+    tab.press("Read again")
+    expect(tab.text("28 rows, 3 columns")).to_be_visible()
+    expect(tab.field("Price of glucose")).to_have_value("7")
+    choose("second.csv")
+    expect(tab.text("30 rows, 3 columns")).to_be_visible()
+
+
 def test_a_diagnostic_table_is_built_with_its_shares(tab, client, expect):
     tab.visit("/new")
     drop(tab, "fault,share,lamp,hum\nfuse,70,dark,no\nbulb,20,dark,yes\nnone,10,lit,\n")

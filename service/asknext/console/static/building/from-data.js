@@ -6,7 +6,7 @@ import { amount, percent } from "../common/format.js";
 import { bars, largestFirst, segment } from "../parts/charts.js";
 import { field, select, setChoices } from "../parts/controls.js";
 import { card, failure } from "../parts/page.js";
-import { collect } from "./fields.js";
+import { clearFault, collect } from "./fields.js";
 import { lossCard } from "./losses.js";
 import { toneOf } from "./separation.js";
 import { submitCard } from "./submit.js";
@@ -112,6 +112,7 @@ export async function dataForm(version, dataset) {
 
   function use(table) {
     dataset = table;
+    [target, weight, prior].forEach(clearFault);
     if (table) {
       // A version's other columns may have been left out for good reason.
       for (const { name } of version ? table.columns : [])

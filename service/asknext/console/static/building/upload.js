@@ -59,6 +59,7 @@ function readingOptions() {
       Object.values(options).map((parts) => field(...parts)),
     ),
     query: () => Object.fromEntries(values()),
+    clear: () => Object.values(options).forEach(([, control]) => (control.value = "")),
   };
 }
 
@@ -87,6 +88,8 @@ export function uploadCard(dataset, onDataset) {
   }
 
   const read = guarded(faults, async (chosen) => {
+    // Rows to skip in one file would be cases in another.
+    if (chosen.name !== file?.name) options.clear();
     file = chosen;
     again.hidden = false;
     fill(name, file.name);
