@@ -85,11 +85,12 @@ def test_a_rebuild_keeps_what_the_form_has_no_field_for(tab, client, expect):
 
 
 def test_reading_options_hold_for_one_file_and_prices_outlast_it(tab, expect):
-    def choose(name):
-        file = {"name": name, "mimeType": "text/csv", "buffer": glucose_csv(30)}
+    def choose(name, rows=30):
+        file = {"name": name, "mimeType": "text/csv", "buffer": glucose_csv(rows)}
         tab.page.locator("[type=file]").set_input_files(file)
 
     tab.visit("/new")
+    choose("mistaken.csv", rows=50_000)
     choose("first.csv")
     tab.field("Price of glucose").fill("7")
     tab.text("Read the file differently").click()

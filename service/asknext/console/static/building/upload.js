@@ -3,9 +3,9 @@
 import { get, path, post } from "../common/api.js";
 import { announce, fill, h } from "../common/dom.js";
 import { count } from "../common/format.js";
-import { button, field, guarded, select, textInput } from "../parts/controls.js";
+import { button, field, select, textInput } from "../parts/controls.js";
 import { follow } from "../parts/job.js";
-import { card, disclosure, notes } from "../parts/page.js";
+import { card, disclosure, failure, notes } from "../parts/page.js";
 
 const found = (...choices) => select([["", "Work it out"], ...choices]);
 
@@ -65,7 +65,7 @@ function readingOptions() {
 
 /** Calls `onDataset` with each table that is read, and with null while there is none. */
 export function uploadCard(dataset, onDataset) {
-  let file;
+  let file, reading;
   const [zone, name, size] = [
     h("div.drop"),
     h("strong", "Drop a file here"),
@@ -79,29 +79,37 @@ export function uploadCard(dataset, onDataset) {
     fill(remarks, notes("caution", "How the file was read", texts));
   }
 
-  async function upload() {
-    const reply = await post("/datasets", file, { query: options.query() });
+  async function upload(signal) {
+    const reply = await post("/datasets", file, { query: options.query(), signal });
     if (reply.columns) return reply;
-    const job = await follow(progress, path`/jobs/${reply.id}`);
+    const job = await follow(progress, path`/jobs/${reply.id}`, signal);
     if (!job.dataset) throw new Error(job.error?.detail ?? "Reading was cancelled.");
-    return get(path`/datasets/${job.dataset}`);
+    return get(path`/datasets/${job.dataset}`, {}, { signal });
   }
 
-  const read = guarded(faults, async (chosen) => {
+  /** A file that is chosen while another is being read takes its place. */
+  async function read(chosen) {
+    reading?.abort();
+    const { signal } = (reading = new AbortController());
     // Rows to skip in one file would be cases in another.
     if (chosen.name !== file?.name) options.clear();
     file = chosen;
     again.hidden = false;
     fill(name, file.name);
-    fill(size);
-    fill(remarks);
+    for (const place of [size, remarks, faults]) fill(place);
     fill(progress, h("progress", { "aria-label": "Reading the file" }));
     onDataset(null);
-    const table = await upload().finally(() => fill(progress));
-    describe(file.name, table);
-    announce(`Read ${size.textContent}.`);
-    await onDataset(table);
-  });
+    try {
+      const table = await upload(signal);
+      describe(file.name, table);
+      announce(`Read ${size.textContent}.`);
+      onDataset(table);
+    } catch (error) {
+      if (signal.aborted) return;
+      fill(faults, failure(error));
+    }
+    fill(progress);
+  }
 
   const again = disclosure(
     "Read the file differently",
