@@ -178,10 +178,9 @@ def test_the_deepest_tree_is_served_by_a_thread_and_a_deeper_one_is_refused():
         import_version(chain(MAX_DEPTH + 1))
 
 
-def test_a_tree_whose_walk_would_not_end_is_refused():
-    import_version(chain(10, edges=2))
-    with pytest.raises(Refusal, match="hang"):
-        import_version(chain(60, edges=2))
+def test_a_child_that_several_edges_share_is_walked_once():
+    model = serve(import_version(chain(60, edges=2)), random.Random(0))
+    assert classify(model, read_request({"unavailable": ["x2"]}))["plan"] == "tree"
 
 
 def test_the_problem_and_the_report_are_checked():
