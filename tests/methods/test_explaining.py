@@ -150,3 +150,30 @@ def test_a_large_definition_is_explained_the_same_every_time():
     assert first == again
     assert len(first["explanation"]["alternatives"]) == 5
     assert first["explanation"]["expected_cost"] < first["explanation"]["stop_cost"]
+
+
+def test_priors_that_leave_no_training_row_are_explained_without_a_warning():
+    problem, rows = noisy_table(200, seed=0)
+    problem["classes"] = [{"name": name} for name in ("well", "sick", "unseen")]
+    version = build(problem | {"min_recall": {"sick": 0.5}}, rows, name="top_down", folds=2)
+    assert "warnings" not in version.classify(priors={"unseen": 1})
+    reply = version.classify(priors={"unseen": 1}, follow="tree", explain=True)
+    assert reply["explanation"]["alternatives"][0]["feature"] == reply["ask"]["feature"]
+
+
+def test_a_floor_is_not_missed_where_its_class_does_not_occur():
+    assert "warnings" not in build(SCREENING).classify(priors={"well": 1})
+
+
+@pytest.mark.parametrize("terms", ["outcome_costs", "cost_after"])
+def test_a_budget_never_lowers_the_cost_to_come_of_a_dozen_features(terms):
+    problem = weak_tests(12, classes=3, loss=400)
+    for place in range(1, 12, 2):
+        own = {"yes": 0.1 * place} if terms == "outcome_costs" else {f"f{place - 1}": 0.1}
+        problem["features"][place][terms] = own
+    version = build(problem)
+    tight, loose, free = (
+        version.classify(explain=True, **budget)["explanation"]["expected_cost"]
+        for budget in ({"budget": 8}, {"budget": 14}, {})
+    )
+    assert tight > loose > free

@@ -63,8 +63,8 @@ class Planner(Protocol):
     def plan(self, evidence: Evidence) -> tuple[int, Floats]:
         """The feature to ask, or NOTHING, and the class probabilities."""
 
-    def probabilities(self, evidence: Evidence, tree: Tree, node: int) -> Floats:
-        """The class probabilities of a case that stands at a node."""
+    def probabilities(self, evidence: Evidence, learnt: Floats | None) -> Floats:
+        """Of a case on the stored policy. A dataset's policy has `learnt` them, for its priors."""
 
     def numbers_exclude(self, evidence: Evidence, label: int) -> bool:
         """A leaf decides for a whole interval. Whether a number far out in it excludes a class."""
@@ -132,11 +132,12 @@ class Policy:
         return read is None and not walk.asks_any(nodes, self.paths.edge, node, barred)
 
     def _probabilities(self, evidence: Evidence, node: int, read: list[int] | None) -> Floats:
-        if self.rule and read is not None and self.tree.probabilities is not None:
+        learnt = None if self.tree.probabilities is None else self.tree.probabilities[node]
+        if self.rule and read is not None and learnt is not None:
             values = np.full(len(evidence.values), np.nan)
             values[read] = evidence.values[read]
-            return self.rule.probabilities(values)
-        return self.planner.probabilities(evidence, self.tree, node)
+            learnt = self.rule.probabilities(values)
+        return self.planner.probabilities(evidence, learnt)
 
     def _ruled_out(self, evidence: Evidence, decision: int, probabilities: Floats) -> bool:
         excluded = decision < len(probabilities) and probabilities[decision] < RULED_OUT

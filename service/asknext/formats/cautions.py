@@ -76,6 +76,7 @@ def _floors_out_of_reach(model: Model, evidence: Evidence) -> list[Json]:
         }
         for label, floor in model.floors.items()
         if recall[label] < min(floor, usual[label]) - 1e-9
+        and (evidence.priors is None or evidence.priors[label] > 0)
     ]
 
 

@@ -28,11 +28,13 @@ def explanation(model: Model, evidence: Evidence, step: Step) -> Json:
     problem = policy.steering.with_costs(evidence.costs)
     stop_cost = float(step.probabilities @ problem.loss[:, step.decision])
     asking = found.asking | ({} if found.following is None else {step.feature: found.following})
+    if step.feature >= 0:
+        asking.setdefault(step.feature, step.price + stop_cost)
     ranked = sorted(asking, key=lambda feature: (feature != step.feature, asking[feature]))
     weights = {f: float(np.clip(w, -MOST_WEIGHT, MOST_WEIGHT)) for f, w in found.weights.items()}
     return {
         "stop_cost": stop_cost,
-        "expected_cost": float(asking.get(step.feature, step.price + stop_cost)),
+        "expected_cost": float(asking.get(step.feature, stop_cost)),
         "alternatives": [
             {
                 "feature": problem.features[feature].name,

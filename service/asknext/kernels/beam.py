@@ -209,6 +209,12 @@ def _shortlist(search: Search, breadth: Breadth, depth: int, stop: float, allowa
     return count
 
 
+@inlined
+def _rounded_bits(allowance: float) -> int:
+    """Paying the same prices in another order changes only the last few."""
+    return int(np.float64(allowance).view(np.int64) + (1 << 11)) >> 12
+
+
 @kernel
 def value(
     search: Search, breadth: Breadth, depth: int, allowance: float
@@ -222,12 +228,13 @@ def value(
     total, stop, cheapest = total_of(mass), least_risk(search.losses, mass), np.inf
     for feature in range(len(prices)):
         cheapest = min(cheapest, prices[feature])
-    if stop == 0 or stop <= cheapest * total or (breadth.by_steps and allowance < 1):
+    can_ask = allowance >= 1 if breadth.by_steps else affordable(cheapest, allowance)
+    if stop == 0 or stop <= cheapest * total or not can_ask:
         return stop, stop, NOTHING
     if stop < breadth.floor:
         search.outcome[NARROWED] = True
         return min(stop, total * _tail(search.score, _score(search, mass, prices))), stop, PLAN
-    search.key[0] = np.float64(allowance).view(np.int64)
+    search.key[0] = _rounded_bits(allowance)
     entry = find(search.memo, search.key)
     if entry != ABSENT:
         costs = search.memo.costs[entry]
@@ -271,7 +278,7 @@ def value(
         if beats(guess, best):
             best, best_cost, choice = guess, cost, feature
 
-    search.key[0] = np.float64(allowance).view(np.int64)
+    search.key[0] = _rounded_bits(allowance)
     entry = add(search.memo, search.key)
     if entry == ABSENT:
         search.outcome[ABANDONED] = True

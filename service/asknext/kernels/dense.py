@@ -39,6 +39,8 @@ class Layout(NamedTuple):
     inner: int  # how many axes vary along a strip
     prices: FloatTable  # [bit set of measured axes, axis]; infinite if it may not be asked
     price_varies: Flags  # whether an axis's price depends on what is known
+    budget: float
+    spent: Floats  # [bit set of measured axes]: the prices of the dearest order within the budget
     strip_mass: FloatTable  # [class, place]: the prior times the inner features' likelihood
     strip_measured: Ints
     strip_sunk: FloatTable  # one row: the outcome costs of the inner features
@@ -57,10 +59,9 @@ class Scratch(NamedTuple):
 
 
 @kernel
-def tabulate_prices(
-    tariff: Tariff, known: Flags, layout: Layout, budget: float, spent: Floats
-) -> None:
-    """A budget is kept only if a set of features has one bill, whatever its order and outcomes."""
+def tabulate_prices(tariff: Tariff, known: Flags, layout: Layout) -> bool:
+    """Returns whether `spent` is right for every order of asking."""
+    spent, budget, one_bill = layout.spent, layout.budget, True
     spent[:] = np.inf
     spent[0] = 0.0
     for measured, prices in enumerate(layout.prices):
@@ -74,10 +75,15 @@ def tabulate_prices(
             else:
                 prices[axis] = np.inf
             if budget < np.inf and not known[feature]:
-                if affordable(spent[measured] + prices[axis], budget):
-                    spent[measured | 1 << axis] = spent[measured] + prices[axis]
-                else:
+                bill, other = spent[measured] + prices[axis], spent[measured | 1 << axis]
+                if not affordable(bill, budget):
                     prices[axis] = np.inf
+                elif other == np.inf:
+                    spent[measured | 1 << axis] = bill
+                else:
+                    one_bill &= affordable(max(bill, other), min(bill, other))
+                    spent[measured | 1 << axis] = max(bill, other)
+    return one_bill
 
 
 @inlined
@@ -135,6 +141,15 @@ def _price_outer(layout: Layout, scratch: Scratch, measured: int, axis: int) -> 
 
 
 @inlined
+def _bar_overspent(layout: Layout, here: Floats, measured: int, sunk: float) -> None:
+    """A state whose outcome costs break the budget is never risked."""
+    for place, inner in enumerate(layout.strip_measured):
+        bill = layout.spent[measured | inner] + sunk + layout.strip_sunk[0, place]
+        if not affordable(bill, layout.budget):
+            here[place] = np.inf
+
+
+@inlined
 def _ask_inner(layout: Layout, total: Floats, here: Floats, measured: int) -> None:
     # Unsigned indices spare the checks for negative ones, which would double this loop's time.
     moves, prices = layout.strip_moves, layout.prices[measured:]
@@ -184,6 +199,8 @@ def fill_strips(
                 best = smaller(cost, best)
             store(scratch.total, 0, place, total)
             store(values, strip, place, best)
+        if layout.budget < np.inf and len(tariff.surcharges):
+            _bar_overspent(layout, values[strip], measured, sunk)
         _ask_inner(layout, scratch.total[0], values[strip], measured)
 
 

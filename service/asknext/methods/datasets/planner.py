@@ -60,18 +60,18 @@ class SamplePlanner:
             self.sample.mass
         )
 
-    def probabilities(self, evidence: Evidence, tree: Tree, node: int) -> Floats:
-        assert tree.probabilities is not None
-        chances: Floats = tree.probabilities[node]
+    def probabilities(self, evidence: Evidence, learnt: Floats | None) -> Floats:
+        assert learnt is not None
         if evidence.priors is None:
-            return chances
-        chances = self._under(evidence.priors, chances)
+            return learnt
+        chances = self._under(evidence.priors, learnt)
         return chances / chances.sum() if chances.any() else evidence.priors
 
     def plan(self, evidence: Evidence) -> tuple[int, Floats]:
         node, fresh = self.locate(evidence)
         if fresh is None:
-            return NOTHING, self.probabilities(evidence, self._stored, node)
+            assert self._stored.probabilities is not None
+            return NOTHING, self.probabilities(evidence, self._stored.probabilities[node])
         tree, stored_is_cheaper = fresh.tree, fresh.stored_is_cheaper
         at = 0 if stored_is_cheaper else walk.descend(tree.nodes, 0, evidence.values)
         feature = self._stored.nodes.feature[node] if stored_is_cheaper else tree.nodes.feature[at]
@@ -83,7 +83,8 @@ class SamplePlanner:
 
     def recall(self, evidence: Evidence) -> Floats:
         _, fresh = self.locate(evidence)
-        assert fresh is not None
+        if fresh is None:
+            return np.zeros(len(self._priors))
         masses = self.weighed(evidence.priors).mass[fresh.rows]
         decisions = fresh.tree.decision[fresh.tree.descend(self.values[fresh.rows])]
         found = (masses * (decisions[:, None] == np.arange(masses.shape[1]))).sum(axis=0)

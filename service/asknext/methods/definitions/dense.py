@@ -24,12 +24,6 @@ def state_count(lattices: Lattices, open_features: Flags) -> int:
     return math.prod((lattices.width[open_features] + 1).tolist())
 
 
-def keeps_budgets(problem: Problem, open_features: Flags) -> bool:
-    """Whether what has been spent follows from which features were measured."""
-    tariff = problem.tariff
-    return not np.diff(tariff.first_surcharge + tariff.after.start)[open_features].any()
-
-
 def _axes(lattices: Lattices, open_features: Flags) -> tuple[list[int], list[int]]:
     """The inner and the outer features, least significant first. A block stays together."""
     members, size = lattices.members.items[::-1], 1
@@ -107,14 +101,15 @@ class Dense:
             inner=len(inner),
             prices=np.empty((1 << len(features), len(features))),
             price_varies=(terms[features] > 0) | (budget < np.inf),
+            budget=float(budget),
+            spent=np.empty(1 << len(features)),
             strip_mass=_in_lanes(strip_mass.T),
             strip_measured=measured,
             strip_sunk=_in_lanes(sunk.reshape(digits.shape).sum(axis=1)[None]),
             strip_moves=moves,
         )
-        dense.tabulate_prices(
-            tariff, known.copy(), self._layout, budget, np.empty(1 << len(features))
-        )
+        # Where the order of asking changes the bill, it keeps a budget by assuming the dearest.
+        self.is_exact = dense.tabulate_prices(tariff, known.copy(), self._layout)
         self._values = np.empty((self._layout.stride[-1] // len(digits), _padded(len(digits))))
 
     @property

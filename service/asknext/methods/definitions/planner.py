@@ -14,13 +14,12 @@ from asknext.core.mixture import Tabulated, remixed, unmixed
 from asknext.core.policy import RULED_OUT, Evidence
 from asknext.core.problem import Problem
 from asknext.core.states import States
-from asknext.core.tree import Tree
 from asknext.errors import Fault, Refusal
 from asknext.kernels.beam import Breadth
 from asknext.kernels.costs import NOTHING
 from asknext.kernels.jit import Floats, Ints
 from asknext.methods.definitions.beam import EXHAUSTIVE, Beam
-from asknext.methods.definitions.dense import Dense, keeps_budgets, state_count
+from asknext.methods.definitions.dense import Dense, state_count
 from asknext.methods.definitions.grid import DOZEN_STATES, Grid, Grids
 from asknext.methods.definitions.plan import Plan
 
@@ -64,7 +63,7 @@ class DefinitionPlanner:
         self._problem, self._unmixed = unmixed(problem, definition)
         self._grids = Grids(self._problem, self._unmixed)
 
-    def probabilities(self, evidence: Evidence, tree: Tree, node: int) -> Floats:
+    def probabilities(self, evidence: Evidence, learnt: Floats | None) -> Floats:
         return remixed(self.definition, self._posterior(evidence))
 
     def plan(self, evidence: Evidence) -> tuple[int, Floats]:
@@ -105,9 +104,15 @@ class DefinitionPlanner:
         start = States.start(grid.lattices, belief, known)
         budget = evidence.budget if evidence.budget < problem.most_to_pay else np.inf
         plan = partial(Plan, problem, grid.lattices, start, budget)
-        small = state_count(grid.lattices, askable) <= DOZEN_STATES
-        if small and (budget == np.inf or keeps_budgets(problem, askable)):
+        if state_count(grid.lattices, askable) <= DOZEN_STATES:
             dense = Dense(problem, grid.lattices, belief, known, askable, budget)
+            if not dense.is_exact:
+                beam = self._beam(grid).on_terms(problem, ~askable)
+                exhaustive = _limited(beam, _EXACT_WORK)
+                exhaustive.forget()
+                chosen = exhaustive.search(start, EXHAUSTIVE, budget).chosen
+                if not exhaustive.abandoned:
+                    return plan(int(chosen[0]), *_readers(beam, _EXACT_WORK, EXHAUSTIVE))
             dense.solve(Effort())
             return plan(
                 int(dense.choose(start)[0]),
@@ -115,12 +120,6 @@ class DefinitionPlanner:
                 lambda states, _: dense.choose(states),
             )
         beam = self._beam(grid).on_terms(problem, ~askable)
-        if small:
-            exhaustive = _limited(beam, _EXACT_WORK)
-            exhaustive.forget()
-            chosen = exhaustive.search(start, EXHAUSTIVE, budget).chosen
-            if not exhaustive.abandoned:
-                return plan(int(chosen[0]), *_readers(beam, _EXACT_WORK, EXHAUSTIVE))
         first, breadth = self._bounded_search(_limited(beam, _SEARCH_WORK), start, budget)
         beam.forget()
         return plan(first, *_readers(beam, _READING_WORK, breadth))
