@@ -111,3 +111,14 @@ def test_rows_that_clash_are_reported():
     version = build(problem, rows, name="partition", strict=True, folds=0)
     assert errors(version, problem, rows) == 1
     assert any(note.startswith("3 rows have the same values") for note in version.report["notes"])
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("method", [{"name": "partition", "strict": True}, {"name": "top_down"}])
+def test_rows_may_have_a_gap_in_a_prerequisite(method):
+    problem = table_problem({"first": 1, "x": 1, "z": 9})
+    problem["features"][1]["requires"] = ["first"]
+    rows = [{"first": "same", "x": x, "z": "n", "y": x} for x in "ababab"]
+    rows += [{"first": None, "x": x, "z": "y", "y": x} for x in "ab"]
+    version = build(problem, rows, folds=0, **method)
+    assert [version.interview(row)[0]["decision"] for row in rows[:6]] == list("ababab")

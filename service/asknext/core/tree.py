@@ -22,6 +22,8 @@ class Tree:
 
     @classmethod
     def from_masses(cls, problem: Problem, nodes: Nodes, masses: FloatTable) -> "Tree":
+        """A node that nothing reaches, as below a column of gaps, is taken to be like the root."""
+        masses = np.where(masses.any(axis=1, keepdims=True), masses, masses[0])
         probabilities = masses / masses.sum(axis=1, keepdims=True)
         return cls(nodes, problem.decide_each(probabilities)[0], probabilities)
 

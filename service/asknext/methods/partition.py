@@ -129,8 +129,8 @@ def _faultless_tree(
     exacting = replace(problem, loss=vast * (1 - np.eye(classes)))
     table = _on_grid(problem, grid, rows, replace(rows, labels=wanted).masses(classes))
     tree = grow_tree(exacting, table, _style(exacting, table), stop=effort.stop).tree
-    at = tree.descend(rows.values)
-    if ((tree.decision[at] != wanted) & ~np.isnan(rows.values[:, list(grid)]).any(axis=1)).any():
+    has_gap = np.isnan(rows.values[:, problem.in_order(grid)]).any(axis=1)
+    if ((tree.decision[tree.descend(rows.values)] != wanted) & ~has_gap).any():
         raise Refusal(
             "timed_out" if effort.spent else "too_large",
             "No tree without errors was found within `time_limit` and 1,000 levels. Give it more "
