@@ -8,7 +8,7 @@ import pytest
 
 from asknext.errors import Refusal
 from tests.building import build
-from tests.methods.made_up import weak_tests
+from tests.methods.made_up import noisy_table, weak_tests
 from tests.methods.served import every_case, served_cost
 from tests.oracles.definition import Definition
 from tests.seeds import seeds
@@ -140,3 +140,20 @@ def test_a_rule_gives_way_to_planning_when_the_caller_departs_from_it():
     assert version.classify(unavailable=[first])["plan"] == "replanned"
     assert version.classify({other: "yes"}, follow="tree")["unused"] == [other]
     assert version.classify(unavailable=[first], follow="tree")["reason"] == "unavailable"
+
+
+def test_one_vs_rest_buys_tests_that_no_single_class_is_worth():
+    version = build(weak_tests(8, 10, loss=100), name="one_vs_rest")
+    assert version.total < 0.8 * version.report["baselines"]["no_features"]
+
+
+def test_a_callers_priors_count_past_the_unrolled_tree_as_they_do_in_it():
+    problem, rows = noisy_table(200, seed=0)
+    request = {"priors": {"sick": 0.9, "well": 0.1}, "follow": "tree"}
+    short, whole = (
+        build(problem, rows, name="pairwise", folds=0, intervals=2, most_nodes=nodes).classify(
+            dict.fromkeys("abc", 0.5), **request
+        )["probabilities"]
+        for nodes in (1, 100)
+    )
+    assert short == pytest.approx(whole)

@@ -1,5 +1,6 @@
 """What the two votes of Ichino share: small classifiers, and what happens when they disagree."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -22,11 +23,14 @@ class CommitteeOptions(RuleOptions):
 
 
 def design_committee(
-    material: Material, options: CommitteeOptions, questions: list[Question]
+    material: Material,
+    options: CommitteeOptions,
+    questions: list[Question],
+    paid: Sequence[int] = (),
 ) -> Arrays:
     decisions = material.problem.decisions
     rejection = [] if options.reject_as is None else [decisions.index(options.reject_as)]
-    panels = [choose_panel(material, question) for question in questions]
+    panels = [choose_panel(material, question, paid=paid) for question in questions]
     return as_arrays("panels", panels) | {"rejection": np.array(rejection, dtype=np.int64)}
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from asknext.kernels.jit import FloatTable, Ints, IntTable
 from asknext.methods.rules.building import Material
 
-_MOST_CASES, _FEWEST_CASES, _MOST_CELLS = 3_000, 300, 3_000_000
+_MOST_CASES, _FEWEST_CASES, _HURRIED_CASES, _MOST_CELLS = 3_000, 300, 80, 3_000_000
 _USUAL_CLASSES = 50  # with more, fewer cases are followed
 _PATIENCE = 4
 _LEAST_GAIN = 1e-9
@@ -17,13 +17,20 @@ _LEAST_GAIN = 1e-9
 class Forward:
     """Cases of some classes, whose beliefs take in one feature after another."""
 
-    def __init__(self, material: Material, classes: Ints, most_cases: int = _MOST_CASES) -> None:
-        self._problem, self._model = material.problem, material.model
+    def __init__(
+        self,
+        material: Material,
+        classes: Ints,
+        most_cases: int = _MOST_CASES,
+        paid: Sequence[int] = (),
+    ) -> None:
+        """`paid` features are bought anyway, so they cost these cases nothing."""
+        self._problem, self._model, self._paid = material.problem, material.model, list(paid)
         model, cases = material.model, material.cases
         room = _MOST_CELLS // (len(model.widths) * (1 if model.independent else len(classes)))
         room = min(room, most_cases * _USUAL_CLASSES // len(classes))
         chosen = np.flatnonzero(np.isin(cases.labels, classes))
-        chosen = material.rng.permutation(chosen)[: max(min(room, most_cases), _FEWEST_CASES)]
+        chosen = material.rng.permutation(chosen)[: min(max(room, _FEWEST_CASES), most_cases)]
         self.digits: IntTable = material.digits[chosen]
         self.labels = np.searchsorted(classes, cases.labels[chosen])
         self.shares = cases.weights[chosen] / cases.weights[chosen].sum()
@@ -46,11 +53,12 @@ class Forward:
         extras = self._problem.surcharges(np.full(len(digits), feature), outcomes)
         bill = self._problem.price(self.known, feature) + float(self.shares @ extras)
         self.known[feature] = True
-        return bill
+        return 0.0 if feature in self._paid else bill
 
     def best_next(self, sides: Ints, dearest: float = np.inf) -> int | None:
         """The feature that tells the most about each case's side, for its price."""
         prices = self._problem.full_prices(self.known, self._problem.no_features())
+        prices[self._paid] = np.where(self.known[self._paid], np.inf, 0)
         features = np.flatnonzero(prices < dearest)
         if not len(features):
             return None
@@ -80,9 +88,14 @@ class Question(NamedTuple):
     losses: FloatTable  # [class, side]
 
 
-def choose_panel(material: Material, question: Question, given: Sequence[int] = ()) -> list[int]:
+def choose_panel(
+    material: Material, question: Question, given: Sequence[int] = (), paid: Sequence[int] = ()
+) -> list[int]:
     """Add the most telling features in turn, and keep as many as cost least with the loss."""
-    forward, panel = Forward(material, question.classes), []
+    if paid and material.effort.spent:
+        return list(paid)
+    most_cases = _HURRIED_CASES if material.effort.spent else _MOST_CASES
+    forward, panel = Forward(material, question.classes, most_cases, paid), []
     if not len(forward.labels):
         return []
 
@@ -100,7 +113,7 @@ def choose_panel(material: Material, question: Question, given: Sequence[int] = 
         for feature in material.problem.in_order([wanted], forward.known):
             bill += forward.learn(feature)
             panel.append(feature)
-        idle += 1
+        idle += wanted not in paid
         if (total := bill + loss()) < least * (1 - 1e-9):
             least, kept, idle = total, len(panel), 0
         if material.effort.spent:
