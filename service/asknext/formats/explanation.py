@@ -12,19 +12,24 @@ from asknext.methods.datasets.planner import SamplePlanner
 from asknext.methods.definitions.explain import explain_definition
 from asknext.methods.definitions.planner import DefinitionPlanner
 from asknext.methods.explanation import MOST_WEIGHT
+from asknext.methods.rules.planner import LikelihoodPlanner
 
 _ALTERNATIVES = 5
 
 
 def explanation(model: Model, evidence: Evidence, step: Step) -> Json:
     policy, planner, rows = model.policy, model.policy.planner, None
-    if isinstance(planner, SamplePlanner):
+    if isinstance(planner, LikelihoodPlanner):
+        by_rule = step._replace(read=policy.used(evidence, step))
+        found = explain_definition(policy, planner.by_model, planner.in_digits(evidence), by_rule)
+    elif isinstance(planner, SamplePlanner):
         found = explain_dataset(policy, planner, evidence, step)
-        node = walk.descend(policy.tree.nodes, 0, evidence.values)
-        rows = round(model.training_rows[node] * found.share_of_node)
     else:
         assert isinstance(planner, DefinitionPlanner)
         found = explain_definition(policy, planner, evidence, step)
+    if model.rows_ended is not None:
+        node = walk.descend(policy.tree.nodes, 0, evidence.values)
+        rows = round(model.training_rows[node] * found.share_of_node)
     problem = policy.steering.with_costs(evidence.costs)
     stop_cost = float(step.probabilities @ problem.loss[:, step.decision])
     asking = found.asking | ({} if found.following is None else {step.feature: found.following})

@@ -40,6 +40,7 @@ from asknext.methods import METHODS
 from asknext.methods.build import build
 from asknext.methods.datasets.planner import SamplePlanner
 from asknext.methods.definitions.planner import DefinitionPlanner
+from asknext.methods.rules.planner import dataset_planner
 from asknext.methods.tables import taking_tables
 from asknext.methods.trial import Trial
 
@@ -140,10 +141,11 @@ def open_version(format: int, problem: Json, payload: bytes) -> Model:
     nodes = Nodes(*(arrays[name] for name in Nodes._fields))
     tree = Tree(nodes, arrays["decision"], arrays.get("probabilities"))
     steering = replace(core, loss=arrays.get("steering_loss", core.loss))
+    rule = _rule(steering, arrays)
     planner: Planner
     if "sample_bins" in arrays:
         sample = Sample(*(arrays[f"sample_{name}"] for name in Sample._fields))
-        planner = SamplePlanner(steering, tree, sample)
+        planner = dataset_planner(steering, tree, sample, rule)
     else:
         planner = DefinitionPlanner(steering, to_definition(problem))
     entries = len(problem.get("rows", core.classes)) * sum(
@@ -153,7 +155,7 @@ def open_version(format: int, problem: Json, payload: bytes) -> Model:
     rows = None
     if isinstance(planner, SamplePlanner):
         nbytes, rows = nbytes + planner.most_cached_bytes, rows_ended(arrays)
-    policy = Policy(core, steering, tree, planner, _rule(steering, arrays))
+    policy = Policy(core, steering, tree, planner, rule)
     return Model(problem, policy, arrays["ended"], nbytes, usual_ranges(core, arrays), rows)
 
 

@@ -15,10 +15,12 @@ from asknext.core.policy import Policy
 from asknext.core.problem import Problem
 from asknext.core.rows import Rows
 from asknext.kernels.jit import Floats, FloatTable
-from asknext.methods.datasets.planner import SamplePlanner
+from asknext.methods.datasets.binning import thinned
+from asknext.methods.datasets.planner import PLANNING_ROWS
 from asknext.methods.definitions.planner import DefinitionPlanner
 from asknext.methods.method import Fit, Method
 from asknext.methods.options import Options
+from asknext.methods.rules.planner import dataset_planner
 
 
 @dataclass(frozen=True)
@@ -108,7 +110,8 @@ class Trials:
 
     def _policy(self, steering: Problem, fit: Fit) -> Policy:
         assert fit.sample is not None
-        planner = SamplePlanner.thinning(steering, fit.tree, fit.sample, self.options.rng("thin"))
+        sample = thinned(fit.sample, PLANNING_ROWS, self.options.rng("thin"))
+        planner = dataset_planner(steering, fit.tree, sample, fit.rule)
         return Policy(self.problem, steering, fit.tree, planner, fit.rule)
 
     def _cross_validate(

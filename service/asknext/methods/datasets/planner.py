@@ -18,12 +18,12 @@ from asknext.kernels.costs import NOTHING, fits_budget
 from asknext.kernels.grow import Style
 from asknext.kernels.jit import Flags, Floats, FloatTable, Ints
 from asknext.kernels.sample import Sample
-from asknext.methods.datasets.binning import thinned, totals
+from asknext.methods.datasets.binning import totals
 from asknext.methods.datasets.distil import noise_in_errors, split_penalty
 from asknext.methods.datasets.greedy import priced_style, unpriced
 from asknext.methods.datasets.ground import Ground, ground_for
 
-_PLANNING_ROWS = 6_000
+PLANNING_ROWS = 6_000
 _LIKENESS_TREES, _FRESH_TREES = 32, 128
 WORK = 1_200_000
 _PRICE_POWERS = (0.4, 1.0)  # the second is tried where there is work to spare
@@ -46,12 +46,6 @@ class SamplePlanner:
         self._priors = sample.mass.sum(axis=0) / sample.mass.sum()
         self.likeness = lru_cache(_LIKENESS_TREES)(self._likeness_tree)
         self._fresh = lru_cache(_FRESH_TREES)(self._fresh_tree)
-
-    @classmethod
-    def thinning(
-        cls, problem: Problem, tree: Tree, sample: Sample, rng: np.random.Generator
-    ) -> "SamplePlanner":
-        return cls(problem, tree, thinned(sample, _PLANNING_ROWS, rng))
 
     @property
     def most_cached_bytes(self) -> int:

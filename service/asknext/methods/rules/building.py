@@ -24,6 +24,7 @@ from asknext.methods.method import Fit
 from asknext.methods.options import Options, option
 from asknext.methods.rules import likelihoods
 from asknext.methods.rules.likelihoods import IMPOSSIBLE, Likelihoods, normalised
+from asknext.methods.rules.planner import planning_mark
 
 _CASES_A_CLASS, _FEWEST_CASES, _MOST_CASES, _MOST_CASE_CELLS = 300, 6_000, 30_000, 5_000_000
 _PLANNING_INTERVALS = 33
@@ -93,6 +94,7 @@ class Design(Generic[OwnOptions]):
         cases = rows.at_most(_MOST_CASES, options.rng("cases"))
         cuts, _ = choose_cuts(problem, cases, options.intervals)
         model = likelihoods.of_rows(problem, rows, cuts)
+        model |= planning_mark(problem, cases, cuts, options.rng("planning"))
         rule, tree = self._unrolled(problem, model, cases, options, effort)
         finer, _ = choose_cuts(problem, cases, _PLANNING_INTERVALS)
         cuts = {feature: np.union1d(own, finer[feature]) for feature, own in cuts.items()}
