@@ -94,11 +94,11 @@ def json_within_the_limit_cannot_swell(api):
         status, detail = refusal(repeated(b"[", unit, 64 * MIB, b"0]"))
         assert (status, "12,000,000 values" in detail) == (413, True)
     status, detail = refusal(repeated(b"[", b"[" * 99 + b"]" * 99 + b",", 22 * MIB, b"0]"))
-    assert (status, "more memory" in detail) == (413, True)
+    assert (status, "lists and objects" in detail) == (413, True)
     feature = b'{"cost_after":%s},' % keys(9000, b'""')
     assert refusal(repeated(b'{"problem":{"features":[', feature, 16 * MIB, b"0]}}"))[0] == 422
     for unit in (b"x", b'\\"'):
-        status, detail = refusal(repeated(b'{"\\\\":["', unit, 64 * MIB, b'"]}'))
+        status, detail = refusal(repeated(b'{"\\\\":["', unit, 32 * MIB, b'"]}'))
         assert (status, "A string" in detail) == (413, True), detail
     assert refusal(repeated(b'{"', b"x", 4 * MIB, b'":0}'))[0] == 422
     assert refusal(repeated(b'{"\\\\":0', b" ", 64 * MIB, b"}"))[0] == 422
@@ -144,6 +144,11 @@ def test_they_are_refused_and_the_same_processes_keep_serving(start):
     assert api.get("/v1/cases", params=longest).status_code == 200
     refused(api.get("/v1/cases", params={"reference": "x" * 9000}), 414, "too_large")
     refused(api.get("/v1/cases", headers={"X-Long": "x" * 9000}), 431, "too_large")
+
+    # Last, since the allocator keeps some of what this takes. It is within every limit.
+    swelling = repeated(b"[", b'{"a":0},', 40 * MIB, b"0]")
+    problem = refused(api.post(f"/v1/models/{MODEL}/builds", content=swelling), 413, "too_large")
+    assert "more memory" in problem["detail"]
 
     assert web.processes() == processes
     assert api.walk(MODEL, {"glucose": 150}) == (["glucose"], "sick")

@@ -10,8 +10,8 @@ import orjson
 from asknext.errors import Refusal, TooLarge
 from asknext.formats.wording import quoted
 
-# A value of two or three bytes takes up to 90 once parsed. A valid problem of 64 MiB has fewer.
-MAX_VALUES = 12_000_000
+# A value of a few bytes takes up to 200 once parsed. A valid problem of 64 MiB has fewer.
+MAX_VALUES, MAX_CONTAINERS = 12_000_000, 5_500_000
 MAX_MEMBERS = 10_000
 # orjson sets aside eight times a string's length, and ends the process if it cannot.
 LONG_STRING = 2**22
@@ -25,6 +25,8 @@ class Unreadable(Refusal):
 def parse_json(data: bytes, most_values: int = MAX_VALUES) -> Any:
     if len(data) > most_values and sum(map(data.count, b",[{")) > most_values:
         raise TooLarge(f"The JSON has more than {most_values:,} values. Send a smaller problem.")
+    if len(data) > MAX_CONTAINERS and sum(map(data.count, b"[{")) > MAX_CONTAINERS:
+        raise TooLarge(f"The JSON has more than {MAX_CONTAINERS:,} lists and objects. Send fewer.")
     if len(data) > 2 * LONG_STRING:
         # marshmallow's errors hold a refused document in a cycle, so large ones would pile up.
         gc.collect()
