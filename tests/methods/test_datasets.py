@@ -160,3 +160,20 @@ def test_the_report_says_what_looks_wrong():
     assert "measures nothing" in notes[2]
     assert "the cheapest test alone costs 500" in notes[2]
     assert len(notes) == 3
+
+
+def test_a_budget_that_cannot_bind_costs_no_more_than_the_tree():
+    rng = np.random.default_rng(0)
+    means, names = rng.normal(0, 1, (20, 12)), [f"f{j}" for j in range(12)]
+    rows = [
+        dict(zip(names, rng.normal(means[label]).round(2).tolist(), strict=True))
+        | {"y": f"c{label}"}
+        for label in rng.integers(20, size=2100)
+    ]
+    problem = table_problem(dict.fromkeys(names, 1), loss=300)
+    version = build(problem, rows[100:], name="top_down", alpha=0.3, folds=0)
+    planned, stored = (
+        sum(version.interview(row, **terms)[0]["decision"] != row["y"] for row in rows[:100])
+        for terms in ({"budget": 100}, {})
+    )
+    assert planned <= stored + 5

@@ -49,7 +49,7 @@ def explain_dataset(
         asking[feature] = price + (onward + extras @ weight) / weight.sum()
     if step.feature >= 0 and (step.node is not None or (fresh and fresh.stored_is_cheaper)):
         terms = evidence.terms._replace(budget=np.inf)
-        cost = planner.stored_cost(problem, sample, ground.rows, node, terms, style)
+        cost = planner.stored_cost(problem, sample, ground.rows, node, terms)
         following = None if policy.tree.hands_over else cost / weight.sum()
     return Explanation(following, asking, weights, float(share))
 

@@ -162,11 +162,11 @@ class SamplePlanner:
             or not fits_budget(problem.tariff, known, wanted, terms.budget)
         ):
             return Fresh(rows, tree, False)
-        stored_cost = self.stored_cost(problem, sample, ground.rows, node, terms, style)
+        stored_cost = self.stored_cost(problem, sample, ground.rows, node, terms)
         return Fresh(rows, tree, stored_cost <= cost)
 
     def stored_cost(
-        self, problem: Problem, sample: Sample, rows: Ints, node: int, terms: Terms, style: Style
+        self, problem: Problem, sample: Sample, rows: Ints, node: int, terms: Terms
     ) -> float:
         """Of going on from a stored node, stopping short of what is unavailable."""
         tree, masses = self._stored, sample.mass[rows]
@@ -177,6 +177,7 @@ class SamplePlanner:
         if bills.max() > terms.budget * (1 + 1e-12):
             return np.inf
         ended = totals(masses, np.unique(at, return_inverse=True)[1])
-        # Charged for its splits like the fresh tree, since it too has seen these rows.
-        penalty = (len(ended) - 1) * style.split_penalty
+        # It too has seen these rows, but its splits rest on all that come to the node.
+        at_node = self.likeness(terms.known, node)[1]
+        penalty = (len(ended) - 1) * self._penalty * masses.sum() / sample.mass[at_node].sum()
         return float(bills @ masses.sum(axis=1) + problem.decide_each(ended)[1].sum() + penalty)
