@@ -5,7 +5,7 @@ from copy import deepcopy
 
 import numpy as np
 
-from asknext.core.policy import Evidence, Policy
+from asknext.core.policy import Policy
 from asknext.core.rows import Rows
 from asknext.errors import Refusal
 from asknext.formats.schema import Json
@@ -40,18 +40,9 @@ def run(options: Namespace, conditions: Conditions) -> None:
 
 def interview(policy: Policy, rows: Rows, given: np.ndarray, down: Flags) -> tuple[np.ndarray, ...]:
     """Each row's bill and decision. `given` cells are volunteered, and `down` features refused."""
-    bills, decisions = np.zeros(len(rows)), np.zeros(len(rows), dtype=np.int64)
-    for row, values in enumerate(rows.values):
-        asked = given[row].copy()
-        while True:
-            unavailable = (asked & np.isnan(values)) | down
-            step = policy.step(Evidence(np.where(asked, values, np.nan), unavailable))
-            if step.feature < 0:
-                break
-            asked[step.feature] = True
-            bills[row] += step.price
-        decisions[row] = step.decision
-    return bills, decisions
+    cases = zip(np.where(down, np.nan, rows.values), given | down, strict=True)
+    bills, decisions = zip(*(policy.interview(*case) for case in cases), strict=True)
+    return np.array(bills), np.array(decisions)
 
 
 def _without(problem: Json, name: str) -> Json:

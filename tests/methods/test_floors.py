@@ -4,7 +4,7 @@ import pytest
 
 from asknext.errors import Refusal
 from tests.building import build
-from tests.methods.made_up import noisy_table, weak_tests
+from tests.methods.made_up import binary, definition, noisy_table, weak_tests
 from tests.methods.served import served_recall
 from tests.oracles.definition import Definition
 from tests.problems import example
@@ -78,3 +78,12 @@ def test_a_datasets_floor_is_judged_on_folds_and_holds_on_new_rows():
 def test_a_faulty_floor_is_refused(floors, words):
     with pytest.raises(Refusal, match=words):
         build(example("three-tests") | {"min_recall": floors})
+
+
+def test_a_floor_holds_when_a_test_that_the_tree_never_buys_is_volunteered():
+    features = [binary("dear", 500, {"sick": 0.8, "well": 0.01})]
+    problem = definition(features, 100, [0.3, 0.7]) | {"min_recall": {"sick": 0.9}}
+    version = build(problem)
+    assert version.report["tests_per_case"] == 0
+    assert version.classify({"dear": "no"})["decision"] == "sick"
+    assert version.total == pytest.approx(70)

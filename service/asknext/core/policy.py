@@ -149,6 +149,15 @@ class Policy:
             problem.tariff, evidence.known, feature, evidence.budget
         )
 
+    def interview(self, values: Floats, given: Flags) -> tuple[float, int]:
+        """The prices that a case pays and its decision, if it volunteers some of its values."""
+        asked, bill = given.copy(), 0.0
+        while True:
+            step = self.step(Evidence(np.where(asked, values, np.nan), asked & np.isnan(values)))
+            if step.feature == NOTHING:
+                return bill, step.decision
+            asked[step.feature], bill = True, bill + step.price
+
     def asked_on_way(self, node: int) -> tuple[int, ...]:
         """The features that the tree asks before a node, in order."""
         features = []

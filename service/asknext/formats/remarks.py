@@ -11,6 +11,7 @@ from asknext.formats.schema import Json
 from asknext.formats.wording import quoted
 from asknext.kernels.jit import Ints
 from asknext.methods.build import Outcome
+from asknext.methods.trial import TIME_RAN_OUT
 
 __all__ = ["AlikeSchema", "on_features", "on_policy", "on_population", "with_findings"]
 
@@ -21,7 +22,7 @@ def on_policy(outcome: Outcome) -> list[str]:
     problem, tree = outcome.trial.policy.problem, outcome.trial.policy.tree
     if tree.hands_over:
         return ["The tree holds the likeliest paths. The rest is planned at request time."]
-    if len(tree) > 1:
+    if len(tree) > 1 or TIME_RAN_OUT in outcome.trial.notes:
         return []
     decision, nothing = quoted(problem.decisions[tree.decision[0]]), problem.no_features()
     if not np.array_equal(outcome.trial.policy.steering.loss, problem.loss):

@@ -12,6 +12,7 @@ from asknext.core.effort import Effort
 from asknext.errors import Refusal
 from asknext.kernels.jit import Floats
 from asknext.methods.trial import Trial, Trials
+from asknext.methods.volunteers import hold_for_volunteers
 
 _MOST_TRIALS = 60
 _FIRST_STEP = np.log(4)
@@ -38,6 +39,13 @@ def meet_floors(trials: Trials, floors: Floats, effort: Effort) -> Trial:
             f"`min_recall` names {name!r}, which has no rows or a prior of 0. Remove that floor."
         )
         raise Refusal("floors_not_met", detail)
+    with effort.share(0.75) as part:
+        trial = _cheapest_that_meets(trials, floors, part)
+    trial, notes = hold_for_volunteers(trials, trial, floors, effort)
+    return replace(trial, notes=(*trial.notes, *notes))
+
+
+def _cheapest_that_meets(trials: Trials, floors: Floats, effort: Effort) -> Trial:
     search = _Search(trials, floors, effort)
     for scale in _SCALES:
         search.sweep(scale)

@@ -14,13 +14,21 @@ from asknext.core.evaluator import Evaluation, evaluate_definition, evaluate_row
 from asknext.core.policy import Policy
 from asknext.core.problem import Problem
 from asknext.core.rows import Rows
-from asknext.kernels.jit import Floats, FloatTable
+from asknext.kernels.jit import Flags, Floats, FloatTable
 from asknext.methods.datasets.binning import thinned
-from asknext.methods.datasets.planner import PLANNING_ROWS
+from asknext.methods.datasets.planner import PLANNING_ROWS, SamplePlanner
 from asknext.methods.definitions.planner import DefinitionPlanner
 from asknext.methods.method import Fit, Method
 from asknext.methods.options import Options
 from asknext.methods.rules.planner import dataset_planner
+
+TIME_RAN_OUT = "The time limit ended the search. A longer one may find a cheaper policy."
+
+
+@dataclass(frozen=True, eq=False)
+class Fold:
+    policy: Policy
+    held_out: Flags
 
 
 @dataclass(frozen=True)
@@ -32,6 +40,7 @@ class Trial:
     basis: str
     search_seconds: float
     notes: tuple[str, ...]
+    folds: tuple[Fold, ...] = ()
 
     @property
     def objective(self) -> float:
@@ -60,6 +69,28 @@ class Trials:
             return self._on_dataset(steering, self.population, effort)
         return self._on_definition(steering, self.population, effort)
 
+    def resteered(self, policy: Policy, loss: FloatTable) -> Policy:
+        """The same tree, with a planner that chooses by other losses."""
+        steering, planner = replace(self.problem, loss=loss), policy.planner
+        if isinstance(planner, SamplePlanner):
+            planner = dataset_planner(steering, policy.tree, planner.sample, None)
+        else:
+            assert isinstance(self.population, Definition)
+            planner = DefinitionPlanner(steering, self.population)
+        return replace(policy, steering=steering, planner=planner)
+
+    def rebilled(self, trial: Trial, loss: FloatTable, effort: Effort) -> Trial:
+        """Gaps and hand-overs go to the planner, so its losses show in the bills."""
+        policy, rows, rng = self.resteered(trial.policy, loss), self.population, self.options.rng
+        if isinstance(rows, Definition):
+            own = evaluate_definition(policy, rows, effort, rng("evaluate"))
+            return replace(trial, policy=policy, own=own, expected=own)
+        own, billed = evaluate_rows(policy, rows, effort, rng("evaluate")), {}
+        for fold in trial.folds:
+            theirs, held_out = self.resteered(fold.policy, loss), rows[fold.held_out]
+            billed[fold] = evaluate_rows(theirs, held_out, effort, rng("fold"))
+        return replace(trial, policy=policy, own=own, expected=_pooled(billed, rows) or own)
+
     def _search(
         self, search: Callable[[Effort], Fit], effort: Effort, share: float
     ) -> tuple[Fit, float, tuple[str, ...]]:
@@ -69,7 +100,7 @@ class Trials:
             fit = search(part)
         notes = fit.notes
         if part.spent and not fit.proven:
-            notes += ("The time limit ended the search. A longer one may find a cheaper policy.",)
+            notes += (TIME_RAN_OUT,)
         return fit, time.monotonic() - began, notes
 
     def _on_definition(self, steering: Problem, definition: Definition, effort: Effort) -> Trial:
@@ -96,17 +127,18 @@ class Trials:
         policy = self._policy(steering, fit)
         with effort.share(0.2 if folds > 1 else 1) as part:
             own = evaluate_rows(policy, rows, part, self.options.rng("evaluate"))
-        expected = None
+        billed: dict[Fold, Evaluation] = {}
         if folds > 1:
-            expected, fold_notes = self._cross_validate(steering, rows, folds, seconds, effort)
+            billed, fold_notes = self._cross_validate(steering, rows, folds, seconds, effort)
             notes += fold_notes
+        expected = _pooled(billed, rows)
         if (expected or own).estimated_share:
             notes += (
                 f"{(expected or own).estimated_share:.0%} of the rows meet a gap and were not "
                 "planned one by one. Their cost is estimated from a sample of such rows.",
             )
         basis = "training" if expected is None else "cross_validated"
-        return Trial(policy, fit, own, expected or own, basis, seconds, notes)
+        return Trial(policy, fit, own, expected or own, basis, seconds, notes, tuple(billed))
 
     def _policy(self, steering: Problem, fit: Fit) -> Policy:
         assert fit.sample is not None
@@ -116,13 +148,13 @@ class Trials:
 
     def _cross_validate(
         self, steering: Problem, rows: Rows, folds: int, search_seconds: float, effort: Effort
-    ) -> tuple[Evaluation | None, tuple[str, ...]]:
+    ) -> tuple[dict[Fold, Evaluation], tuple[str, ...]]:
         """Folds share the time left. Haste would bias them, so fewer are run instead."""
         fold_of, threads = rows.folds(folds, self.options.rng("folds")), min(effort.threads, folds)
         each = Effort(effort.deadline, effort.memory // threads)
         hurried = []
 
-        def run(fold: int) -> Evaluation | None:
+        def run(fold: int) -> tuple[Fold, Evaluation] | None:
             if (left := effort.seconds_left) < search_seconds / 2:
                 return None
             self.on_stage("cross_validate", (fold + 2) / (folds + 2))
@@ -132,14 +164,18 @@ class Trials:
                 with whole.share(0.85) as part:
                     fit = self.method.fit(steering, training, self.options, part)
                     hurried.append(part.spent)
-                rng = self.options.rng(f"fold {fold}")
-                return evaluate_rows(self._policy(steering, fit), held_out, whole, rng)
+                policy, rng = self._policy(steering, fit), self.options.rng(f"fold {fold}")
+                return Fold(policy, fold_of == fold), evaluate_rows(policy, held_out, whole, rng)
 
-        results = {fold: got for fold, got in enumerate(effort.map(run, range(folds))) if got}
+        results = dict(result for result in effort.map(run, range(folds)) if result)
         notes: tuple[str, ...] = ()
         if len(results) < folds:
             notes += (f"The time limit left room for {len(results)} of {folds} folds.",)
         if any(hurried):
             notes += ("The time limit ended the search in some folds, so `expected` may be off.",)
-        weights = np.bincount(fold_of, rows.weights)[list(results)]
-        return (pool(list(results.values()), weights) if results else None), notes
+        return results, notes
+
+
+def _pooled(billed: dict[Fold, Evaluation], rows: Rows) -> Evaluation | None:
+    weights = np.array([rows.weights[fold.held_out].sum() for fold in billed])
+    return pool(list(billed.values()), weights) if billed else None
