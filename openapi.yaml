@@ -5875,6 +5875,12 @@ components:
           type: number
           description: Prices and loss still to come.
           example: 21.4
+        basis:
+          type: string
+          enum:
+          - policy
+          - planner
+          description: Whether `expected_cost` is the stored policy's, or of the best way on.
         alternatives:
           type: array
           description: The feature that is asked, if any, and then the best few others.
@@ -5896,6 +5902,7 @@ components:
           description: How many rows stand behind this step. Null for a definition.
       required:
       - alternatives
+      - basis
       - evidence
       - expected_cost
       - leading_class

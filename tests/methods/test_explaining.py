@@ -51,6 +51,7 @@ def test_the_cost_to_come_is_that_of_the_policy_being_followed(method):
     ask = version.classify()["ask"]
     answers = {ask["feature"]: ask["outcomes"][-1]}
     explained = version.classify(answers, explain=True)["explanation"]
+    assert explained["basis"] == "policy"
     assert explained["expected_cost"] == pytest.approx(
         served_cost(version, Definition(problem), answers)
     )
@@ -148,6 +149,7 @@ def test_a_large_definition_is_explained_the_same_every_time():
     version = build(weak_tests(30, classes=4, loss=300), time_limit=0.3)
     first, again = (version.classify({"f3": "yes"}, budget=9, explain=True) for _ in range(2))
     assert first == again
+    assert first["explanation"]["basis"] == "planner"
     assert len(first["explanation"]["alternatives"]) == 5
     assert first["explanation"]["expected_cost"] < first["explanation"]["stop_cost"]
 

@@ -116,3 +116,9 @@ def test_thresholds_on_numbers_cost_a_little_more_than_the_optimum():
     version = build(example("three-gaussians"), name="thresholds")
     assert 1 < version.total / EXPECTED["three-gaussians"]["optimal"] < 1.15
     assert version.report["size"]["nodes"] < 20
+
+
+def test_the_report_says_when_a_method_costs_more_than_asking_nothing():
+    for method, dearer in (("thresholds", True), ("exact", False)):
+        notes = build(example("xor"), name=method).report["notes"]
+        assert any("more than deciding at once" in note for note in notes) == dearer

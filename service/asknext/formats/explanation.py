@@ -1,7 +1,7 @@
 """What `explain: true` adds to a classify reply."""
 
 import numpy as np
-from marshmallow import Schema, fields
+from marshmallow import Schema, fields, validate
 
 from asknext.core.policy import Evidence, Step
 from asknext.formats.schema import Json, Number, Text, Whole, about
@@ -40,6 +40,7 @@ def explanation(model: Model, evidence: Evidence, step: Step) -> Json:
     return {
         "stop_cost": stop_cost,
         "expected_cost": float(asking.get(step.feature, stop_cost)),
+        "basis": "planner" if found.following is None and step.feature >= 0 else "policy",
         "alternatives": [
             {
                 "feature": problem.features[feature].name,
@@ -80,6 +81,11 @@ class WeightSchema(Schema):
 class ExplanationSchema(Schema):
     stop_cost = Number(required=True, metadata=about("The expected loss of deciding now.", 36))
     expected_cost = Number(required=True, metadata=about("Prices and loss still to come.", 21.4))
+    basis = Text(
+        required=True,
+        validate=validate.OneOf(["policy", "planner"]),
+        metadata=about("Whether `expected_cost` is the stored policy's, or of the best way on."),
+    )
     alternatives = fields.List(
         fields.Nested(AlternativeSchema),
         required=True,

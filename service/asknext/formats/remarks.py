@@ -15,15 +15,16 @@ from asknext.methods.trial import TIME_RAN_OUT
 
 __all__ = ["AlikeSchema", "on_features", "on_policy", "on_population", "with_findings"]
 
+_HANDS_OVER = "The tree holds the likeliest paths. The rest is planned at request time."
+_DEARER = "The policy is expected to cost more than deciding at once, with no tests."
 _FEWEST_ROWS, _MOST_CELLS = 30, 500_000
 
 
 def on_policy(outcome: Outcome) -> list[str]:
     problem, tree = outcome.trial.policy.problem, outcome.trial.policy.tree
-    if tree.hands_over:
-        return ["The tree holds the likeliest paths. The rest is planned at request time."]
-    if len(tree) > 1 or TIME_RAN_OUT in outcome.trial.notes:
-        return []
+    if len(tree) > 1 or tree.hands_over or TIME_RAN_OUT in outcome.trial.notes:
+        dearer = outcome.trial.expected.total > outcome.no_features * (1 + 1e-9)
+        return [_HANDS_OVER] * tree.hands_over + [_DEARER] * dearer
     decision, nothing = quoted(problem.decisions[tree.decision[0]]), problem.no_features()
     if not np.array_equal(outcome.trial.policy.steering.loss, problem.loss):
         return [f"The policy measures nothing: deciding {decision} met `min_recall` most cheaply."]

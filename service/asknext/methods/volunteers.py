@@ -84,7 +84,7 @@ def _holds(
             for row in rng.permutation(np.flatnonzero(rows.labels == label))[: most // len(cases)]:
                 if effort.spent:
                     return True
-                given = rng.random(rows.values.shape[1]) < share
+                given = np.less(rng.random(len(rows.values[row])), share)
                 found.append(policy.interview(rows.values[row], given)[1] == label)
                 weights.append(rows.weights[row])
         if found and np.average(found, weights=weights) < floor - _chance(
