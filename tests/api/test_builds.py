@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from tests.client import GLUCOSE, RASH, glucose_csv, noisy_tests, refused
-from tests.keys import bearing, new_key
+from tests.keys import all_items, bearing, new_key
 
 
 def test_a_definition_becomes_a_version_that_classifies(api):
@@ -94,7 +94,9 @@ def test_builds_are_listed_newest_first_and_filtered(api):
 
 
 def test_the_methods_are_listed(api):
-    assert {"auto", "exact"} <= {method["name"] for method in api.fetch("/v1/methods")["items"]}
+    listed = api.fetch("/v1/methods")["items"]
+    assert {"auto", "exact"} <= {method["name"] for method in listed}
+    assert all_items(api, "/v1/methods") == listed
 
 
 @pytest.mark.settings(max_queued=1)

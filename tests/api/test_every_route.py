@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.client import Client
+from tests.client import Client, refused
 from tests.keys import bearing, new_key
 from tests.operations import MODEL, good_requests, one_of_everything
 
@@ -110,3 +110,18 @@ def test_the_lowest_role_suffices_and_every_change_is_logged(api, routes, things
         after = api.fetch("/v1/audit", limit=1)
         assert (after == before) == (name in CHANGE_NOTHING), name
         assert after == before or after["items"][0]["key"] == key["id"], name
+
+
+def test_no_route_ignores_a_query_parameter_or_a_condition(api, routes, things, samples):
+    log = api.fetch("/v1/audit")
+    for name, method, rule in routes:
+        path, sample = path_of(rule, things), samples.get(name, {})
+        if path.startswith("/v1/"):
+            response = api.request(method, path, **sample | {"params": {"stray": 2}})
+            faults = refused(response, 422, "invalid_request")["errors"]
+            assert "/stray" in [fault["pointer"] for fault in faults], name
+        for header in () if method == "GET" else ("If-Match", "If-None-Match"):
+            response = api.request(method, path, headers={header: "*"}, **sample)
+            assert response.status_code == 422, name
+            assert header in response.text
+    assert api.fetch("/v1/audit") == log

@@ -1,6 +1,6 @@
 """Request bodies, read within stated limits, and JSON replies."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import IO, Any
 
 import orjson
@@ -10,6 +10,7 @@ from werkzeug.exceptions import ClientDisconnected
 
 from asknext.errors import TooLarge
 from asknext.formats.json_text import parse_json
+from asknext.store.paging import Page, Record
 
 JSON = "application/json"
 MIB = 2**20
@@ -59,3 +60,8 @@ def json_bytes(document: object) -> bytes:
 
 def json_reply(document: object, content_type: str = JSON) -> Response:
     return Response(json_bytes(document), content_type=content_type)
+
+
+def page_reply(found: Page, show: Callable[[Record], Record] = dict) -> Response:
+    """For items that need no schema to be shown."""
+    return json_reply({"items": [*map(show, found.items)], "next": found.next and str(found.next)})

@@ -8,7 +8,7 @@ from flask import Response, url_for
 from marshmallow import fields
 
 from asknext.api import examples
-from asknext.api.bodies import MAX_BUILD_BYTES, json_reply, read_json
+from asknext.api.bodies import MAX_BUILD_BYTES, page_reply, read_json
 from asknext.api.call import Call
 from asknext.api.cells import cells_of
 from asknext.api.datasets import columns_of
@@ -16,7 +16,7 @@ from asknext.api.idempotency import IDEMPOTENCY_KEY, once
 from asknext.api.jobs import JobStateSchema
 from asknext.api.models import ONE_VERSION
 from asknext.api.resource import WITH_LOCATION, Resource, content, reply
-from asknext.api.shapes import JobQuerySchema, check_name, page_of
+from asknext.api.shapes import PAGE_QUERY, JobQuerySchema, check_name, page_of
 from asknext.api.versions import number_of
 from asknext.formats.builds import BuildRequestSchema, check_build
 from asknext.formats.methods import MethodListSchema, describe_methods
@@ -25,7 +25,7 @@ from asknext.formats.schema import Json, about
 from asknext.jobs.build import BUILD, submit_build
 from asknext.store import datasets, jobs, versions
 from asknext.store.idempotency import Ticket
-from asknext.store.paging import Record
+from asknext.store.paging import Record, page_from
 
 resource = Resource("builds", "Turn a problem into a new version of a model, in the background.")
 
@@ -141,7 +141,9 @@ def cancel_build(call: Call, build: str) -> Response:
         return reply(ONE_BUILD, jobs.cancel(connection, build, call.key.id, BUILD))
 
 
-@resource.operation("GET", "/methods", {200: content(MethodListSchema)}, role="build")
+@resource.operation(
+    "GET", "/methods", {200: content(MethodListSchema)}, role="build", query=PAGE_QUERY
+)
 def list_methods(call: Call) -> Response:
     """List the methods and their options"""
-    return json_reply({"items": describe_methods(), "next": None})
+    return page_reply(page_from(describe_methods(), **call.query(PAGE_QUERY)))

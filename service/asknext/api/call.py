@@ -10,7 +10,7 @@ from werkzeug import Request
 from werkzeug.exceptions import Forbidden, Unauthorized
 
 from asknext.api.cache import Cache
-from asknext.errors import Fault
+from asknext.errors import Fault, Refusal
 from asknext.formats.schema import load, refusal
 from asknext.formats.wording import quoted
 from asknext.jobs.queue import Queue
@@ -84,6 +84,26 @@ def _gathered(schema: Schema, name: str, values: list[str]) -> str | list[str]:
     if len(set(values)) > 1:
         raise refusal([Fault((name,), "Is given more than once. Keep one.")])
     return values[0]
+
+
+def refuse_query(request: Request) -> None:
+    """For an operation that has none. Ignored, `?version=2` would get another version's answer."""
+    if request.query_string and request.args:
+        detail = "This operation takes no query parameters. Its fields, if any, go in the body."
+        raise refusal(Fault((name,), detail) for name in request.args)
+
+
+def refuse_conditions(request: Request) -> None:
+    """Ignored, they would let a change through that its sender took to be guarded."""
+    environ = request.environ
+    if request.method not in ("GET", "HEAD") and (
+        "HTTP_IF_MATCH" in environ or "HTTP_IF_NONE_MATCH" in environ
+    ):
+        raise Refusal(
+            "invalid_request",
+            "There are no entity tags for If-Match or If-None-Match to test. "
+            "Send `if_version` for an alias, or `if_revision` for a case.",
+        )
 
 
 def permit(key: Key, model: str) -> None:

@@ -1,24 +1,22 @@
 """Stored conversations."""
 
-from collections.abc import Callable
-from datetime import UTC, datetime
 from typing import Any
 
 from flask import Response, url_for
 from marshmallow import ValidationError, fields, validate, validates_schema
 
 from asknext.api import case_examples as examples
-from asknext.api.bodies import JSON, json_reply, read_json
+from asknext.api.bodies import JSON, json_reply, page_reply, read_json
 from asknext.api.call import Call
 from asknext.api.idempotency import IDEMPOTENCY_KEY, once
 from asknext.api.resource import WITH_LOCATION, Resource, content
-from asknext.api.shapes import PAGE_QUERY, PageQuerySchema, page_of
+from asknext.api.shapes import PAGE_QUERY, PageQuerySchema, iso_time, page_of
 from asknext.formats.cases import shapes
 from asknext.formats.cases.conversation import Conversation
 from asknext.formats.schema import Json, Name, Slug, about, load
 from asknext.formats.versions import Model
 from asknext.store import case_erasure, case_lists, cases, idempotency
-from asknext.store.paging import Page, Record
+from asknext.store.paging import Record
 from asknext.store.refusals import Conflict, NotFound
 from asknext.store.tables.base import new_id
 
@@ -85,7 +83,7 @@ def list_cases(call: Call) -> Response:
     query = call.query(QUERY)
     with call.database.read() as connection:
         found = case_lists.listing(connection, call.key, **query)
-    return _page(found, lambda case: _summary(case, Conversation.unpack(case["state"])))
+    return page_reply(found, lambda case: _summary(case, Conversation.unpack(case["state"])))
 
 
 @resource.operation(
@@ -142,7 +140,7 @@ def step_case(call: Call, case_id: str) -> Json:
 def list_case_events(call: Call, case: str) -> Response:
     """List what was asked, answered and decided, by whom and when, oldest first"""
     found = cases.events(_permitted(call, case), **call.query(PAGE_QUERY))
-    return _page(found, lambda event: event | {"at": _moment(event["at"])})
+    return page_reply(found, lambda event: event | {"at": iso_time(event["at"])})
 
 
 @resource.operation(
@@ -205,8 +203,8 @@ def _summary(case: Record, conversation: Conversation) -> Json:
         "spent": case["spent"],
         "reference": conversation.reference,
         "actual": conversation.actual,
-        "created_at": _moment(case["created_at"]),
-        "updated_at": _moment(case["updated_at"]),
+        "created_at": iso_time(case["created_at"]),
+        "updated_at": iso_time(case["updated_at"]),
     }
 
 
@@ -214,11 +212,3 @@ def _shown(case: Record, conversation: Conversation) -> Json:
     known = {"answers": conversation.answers, "unavailable": conversation.unavailable}
     budget = {"budget": conversation.ledger.budget}
     return _summary(case, conversation) | conversation.step | known | budget
-
-
-def _page(found: Page, show: Callable[[Record], Json]) -> Response:
-    return json_reply({"items": [*map(show, found.items)], "next": found.next and str(found.next)})
-
-
-def _moment(seconds: float) -> str:
-    return datetime.fromtimestamp(seconds, UTC).isoformat(timespec="milliseconds")

@@ -41,6 +41,7 @@ resource = Resource(
     "HL7 FHIR R4 adaptive forms, as Structured Data Capture defines them.",
     PREFIX,
     error={"description": "An OperationOutcome that names the cause."} | fhir_content(),
+    ignores_query=True,  # FHIR clients add `_format` and the like to any request
 )
 
 EXAMPLE_START = {

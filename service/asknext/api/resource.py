@@ -10,7 +10,7 @@ from flask_smorest import Blueprint
 from marshmallow import Schema
 
 from asknext.api.bodies import json_reply
-from asknext.api.call import Call, authenticate, require
+from asknext.api.call import Call, authenticate, refuse_conditions, refuse_query, require
 from asknext.formats.schema import Json
 from asknext.store.keys import ADMIN, Role
 
@@ -37,10 +37,15 @@ def reply(schema: Schema, record: object, status: int = 200, location: str = "")
 
 class Resource:
     def __init__(
-        self, name: str, description: str, prefix: str = "/v1", error: Json | None = None
+        self,
+        name: str,
+        description: str,
+        prefix: str = "/v1",
+        error: Json | None = None,
+        ignores_query: bool = False,
     ) -> None:
         """`error` describes its errors, if they are not problem+json."""
-        self._error = error
+        self._error, self._ignores_query = error, ignores_query
         self.blueprint = Blueprint(name, __name__, url_prefix=prefix, description=description)
 
     def operation(
@@ -71,6 +76,9 @@ class Resource:
                 require(key, role)
                 call = Call(database, queue, cache, request, key, view.__name__)
                 call.permit_path(path)
+                refuse_conditions(request)
+                if query is None and not self._ignores_query:
+                    refuse_query(request)
                 try:
                     return view(call, **path)
                 finally:

@@ -15,13 +15,15 @@ DEFAULT_PAGE = 100
 MAX_PAGE = 1000
 
 
+def iso_time(seconds: float) -> str:
+    return datetime.fromtimestamp(seconds, UTC).isoformat(timespec="milliseconds")
+
+
 class Moment(fields.DateTime):
     """Stored as seconds since 1970."""
 
     def _serialize(self, value: Any, *args: Any, **kwargs: Any) -> str | None:
-        if value is None:
-            return None
-        return datetime.fromtimestamp(value, UTC).isoformat(timespec="milliseconds")
+        return None if value is None else iso_time(value)
 
 
 class Verbatim(fields.Nested):

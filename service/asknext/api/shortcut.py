@@ -10,7 +10,7 @@ from werkzeug import Request
 
 from asknext.api.aliases import look_up_alias
 from asknext.api.bodies import JSON, json_bytes
-from asknext.api.call import Call, authenticate
+from asknext.api.call import Call, authenticate, refuse_conditions, refuse_query
 from asknext.api.cases import step_case
 from asknext.api.classify import step_classify
 from asknext.formats.schema import Json
@@ -51,6 +51,8 @@ def with_shortcuts(app: Flask) -> WSGIApplication:
             request = Request(environ, populate_request=False)
             key = authenticate(cache, request)
             environ["asknext.key"] = key.id
+            refuse_conditions(request)
+            refuse_query(request)
             call = Call(database, queue, cache, request, key, endpoint)
             body = json_bytes(answer(call, *path.groups()))
         except Exception as error:

@@ -222,4 +222,6 @@ class MethodDescriptionSchema(Schema):
 
 class MethodListSchema(Schema):
     items = fields.List(fields.Nested(MethodDescriptionSchema), required=True)
-    next = Text(required=True, allow_none=True, metadata=about("Null: the list is one page."))
+    next = Text(
+        required=True, allow_none=True, metadata=about("The next page's `cursor`, or null.")
+    )

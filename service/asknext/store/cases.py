@@ -13,7 +13,7 @@ from asknext.store.case_erasure import padded
 from asknext.store.case_lists import reference_hash
 from asknext.store.database import Database, Now
 from asknext.store.direct import Direct, directly
-from asknext.store.paging import Page, Record, Window
+from asknext.store.paging import Page, Record, Window, page_from
 from asknext.store.refusals import Conflict, NotFound
 from asknext.store.tables.cases import cases
 
@@ -84,13 +84,8 @@ def revise(
 
 
 def events(case: Record, window: Window) -> Page:
-    start = window.cursor or 0
-    lines = case["history"].rstrip().split(b"\n")[start : start + window.limit]
-    items = [
-        {"number": number, **orjson.loads(line)} for number, line in enumerate(lines, start + 1)
-    ]
-    end = start + len(items)
-    return Page(items, end if end < case["revision"] else None)
+    lines = enumerate(case["history"].rstrip().split(b"\n"), 1)
+    return page_from([{"number": number, **orjson.loads(line)} for number, line in lines], window)
 
 
 def _read(direct: Direct, case_id: str) -> Record:

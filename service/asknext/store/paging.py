@@ -31,3 +31,10 @@ def page(
     found = [dict(row) for row in connection.execute(query).mappings()]
     items = found[: window.limit]
     return Page(items, items[-1][order.name] if len(found) > window.limit else None)
+
+
+def page_from(items: list[Any], window: Window) -> Page:
+    """Of a list that only grows at its end. The cursor counts the items before the page."""
+    start = window.cursor or 0
+    end = start + window.limit
+    return Page(items[start:end], end if end < len(items) else None)
