@@ -161,3 +161,13 @@ def test_a_repeated_parameter_adds_to_a_list_and_is_otherwise_refused(api):
     assert uploaded["columns"][0]["missing"] == 3
     problem = refused(api.get("/v1/datasets?limit=1&limit=2"), 422, "invalid_request")
     assert problem["errors"][0]["pointer"] == "/limit"
+
+
+def test_the_description_of_a_dataset_holds_no_row(api):
+    rows = (f"person {n},street {n}" for n in range(1, 1100))
+    dataset = api.upload("\n".join(["name,address", *rows]))
+    columns = api.fetch(f"/v1/datasets/{dataset}")["columns"]
+    assert columns == [
+        {"name": name, "kind": "categorical", "missing": 0, "distinct": 1099}
+        for name in ("name", "address")
+    ]

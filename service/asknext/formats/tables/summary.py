@@ -8,11 +8,7 @@ from marshmallow import Schema, fields, validate
 from asknext.formats.tables.table import MAX_OUTCOMES, MISSING, Column, Table
 
 
-class CellSchema(Schema):
-    row = fields.Integer(required=True)
-    value = fields.String(required=True)
-
-
+# Without a summary's `first_text`, which is for errors: all columns' together would spell a row.
 class ColumnSchema(Schema):
     name = fields.String(required=True)
     kind = fields.String(required=True, validate=validate.OneOf(["numeric", "categorical"]))
@@ -23,9 +19,6 @@ class ColumnSchema(Schema):
     outcomes = fields.List(
         fields.String(),
         metadata={"description": f"The different values, if at most {MAX_OUTCOMES:,}."},
-    )
-    first_text = fields.Nested(
-        CellSchema, metadata={"description": "The first cell that is not a number."}
     )
 
 
