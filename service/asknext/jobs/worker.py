@@ -23,7 +23,9 @@ def work(queue: Queue, on_ready: Callable[[], None]) -> None:
     """Runs until SIGINT or SIGTERM, and then hands its running jobs back."""
     stop = StopSignal()
     runner = Runner(queue.database, queue.settings)
-    with warm_fork_server(PRELOAD):
+    dialect = queue.database.engine.dialect
+    # Importing psycopg in each child would take 0.2 s out of every build's time limit.
+    with warm_fork_server([*PRELOAD, dialect.__module__, dialect.loaded_dbapi.__name__]):
         consumer = queue.consumer(runner.run)
         consumer.start()
         stop.listen()  # Huey has just put in handlers of its own.
