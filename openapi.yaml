@@ -152,7 +152,10 @@ paths:
         '422':
           $ref: '#/components/responses/Error422'
       summary: Undo an alias's last move, or its deletion
-      description: Each call goes one move further back. With `if_version` it is safe to retry.
+      description: 'Each call goes one move further back. With `if_version` or an `Idempotency-Key` it
+        is safe
+
+        to retry.'
       tags:
       - aliases
       operationId: roll_back_alias
@@ -164,6 +167,15 @@ paths:
               $ref: '#/components/schemas/AliasCondition'
             example:
               if_version: 2
+      parameters:
+      - in: header
+        name: Idempotency-Key
+        description: Any text that is new for each request, such as a UUID. A repeat with the same text
+          creates nothing, and gets what the first request created. With another body it is 422.
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 255
       x-role: admin
     parameters:
     - in: path
@@ -722,10 +734,30 @@ paths:
           $ref: '#/components/responses/Error401'
         '403':
           $ref: '#/components/responses/Error403'
+        '414':
+          $ref: '#/components/responses/Error414'
+        '422':
+          $ref: '#/components/responses/Error422'
       summary: List the methods and their options
       tags:
       - builds
       operationId: list_methods
+      parameters:
+      - in: query
+        name: cursor
+        description: The `next` of the page before.
+        schema:
+          type: string
+          pattern: ^[0-9]{1,18}$
+        required: false
+      - in: query
+        name: limit
+        schema:
+          type: integer
+          default: 100
+          minimum: 1
+          maximum: 1000
+        required: false
       x-role: build
   /v1/models/{model}/versions/{version}/performance:
     get:
@@ -811,6 +843,15 @@ paths:
               $ref: '#/components/schemas/CaseDatasetRequest'
             example:
               model: triage
+      parameters:
+      - in: header
+        name: Idempotency-Key
+        description: Any text that is new for each request, such as a UUID. A repeat with the same text
+          creates nothing, and gets what the first request created. With another body it is 422.
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 255
       x-role: build
   /v1/case-datasets/{job}:
     get:
@@ -2081,6 +2122,15 @@ paths:
             example:
               dataset: 5f0c1d7e9a2b4c68b3e1f4a7d2c90e55
               target: diagnosis
+      parameters:
+      - in: header
+        name: Idempotency-Key
+        description: Any text that is new for each request, such as a UUID. A repeat with the same text
+          creates nothing, and gets what the first request created. With another body it is 422.
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 255
       x-role: build
     parameters:
     - in: path
@@ -3200,6 +3250,8 @@ paths:
           $ref: '#/components/responses/Error401'
         '403':
           $ref: '#/components/responses/Error403'
+        '410':
+          $ref: '#/components/responses/Error410'
         '413':
           $ref: '#/components/responses/Error413'
         '414':
@@ -3229,6 +3281,14 @@ paths:
           type: string
           pattern: ^[a-z][a-z0-9_-]{0,62}$(?!\n)
         required: false
+      - in: header
+        name: Idempotency-Key
+        description: Any text that is new for each request, such as a UUID. A repeat with the same text
+          creates nothing, and gets what the first request created. With another body it is 422.
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 255
       x-role: admin
     parameters:
     - in: path
@@ -5424,7 +5484,7 @@ components:
           type:
           - string
           - 'null'
-          description: 'Null: the list is one page.'
+          description: The next page's `cursor`, or null.
       required:
       - items
       - next
@@ -6580,17 +6640,6 @@ components:
       - items
       - next
       additionalProperties: false
-    Cell:
-      type: object
-      properties:
-        row:
-          type: integer
-        value:
-          type: string
-      required:
-      - row
-      - value
-      additionalProperties: false
     Column:
       type: object
       properties:
@@ -6616,9 +6665,6 @@ components:
           description: The different values, if at most 1,000.
           items:
             type: string
-        first_text:
-          description: The first cell that is not a number.
-          $ref: '#/components/schemas/Cell'
       required:
       - kind
       - missing

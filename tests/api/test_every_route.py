@@ -1,5 +1,7 @@
 """Walks the URL map. A new route must need an admin, unless the tables here say otherwise."""
 
+from functools import partial
+
 import pytest
 
 from tests.client import Client, refused
@@ -125,3 +127,19 @@ def test_no_route_ignores_a_query_parameter_or_a_condition(api, routes, things, 
             assert response.status_code == 422, name
             assert header in response.text
     assert api.fetch("/v1/audit") == log
+
+
+def test_every_post_that_is_repeated_with_its_idempotency_key_acts_once(
+    api, routes, things, samples
+):
+    posts = {name: rule for name, method, rule in routes if method == "POST"}
+    api.put(f"/v1/models/{MODEL}/aliases/live", json={"version": 2}).raise_for_status()
+    api.put(f"/v1/cases/{things['case']}/actual", json={"class": "sick"}).raise_for_status()
+    api.patch(f"/v1/cases/{things['case']}", **samples["update_case"]).raise_for_status()
+    for name in sorted(posts.keys() - {"upload_dataset", "create_key", "get_next_question"}):
+        send = partial(api.post, path_of(posts[name], things), **samples[name])
+        first = send(headers={"Idempotency-Key": "once"}).raise_for_status()
+        log = api.fetch("/v1/audit", limit=1)
+        again = send(headers={"Idempotency-Key": "once"})
+        assert (again.status_code, again.json()) == (first.status_code, first.json()), name
+        assert api.fetch("/v1/audit", limit=1) == log, name

@@ -99,3 +99,12 @@ def test_a_table_is_rebuilt_compared_and_carried_without_its_dataset(api):
     found = api.fetch("/v1/models/copy/versions/2/diff", against=1, against_model="m")
     assert [change["path"] for change in found["problem"]] == [["features", "volts", "cost"]]
     assert found["policy"]["decided_differently"] == pytest.approx(1 / 3, abs=0.01)
+
+
+def test_a_repeated_import_does_not_bring_back_a_deleted_version(api):
+    api.build()
+    again = {"content": export(api), "headers": {"Idempotency-Key": "once"}}
+    assert api.post("/v1/models/m/imports", **again).json()["version"] == 2
+    refused(api.post("/v1/models/m/imports?alias=live", **again), 422, "idempotency_key_reused")
+    api.delete("/v1/models/m/versions/2").raise_for_status()
+    refused(api.post("/v1/models/m/imports", **again), 410, "version_deleted")

@@ -6,10 +6,12 @@ from sqlalchemy import Connection
 
 from asknext.api.bodies import json_reply, read_json
 from asknext.api.call import Call
+from asknext.api.idempotency import IDEMPOTENCY_KEY, once
 from asknext.api.resource import Resource, content, reply
 from asknext.api.shapes import PAGE_QUERY, Moment, check_name, page_of
 from asknext.formats.schema import Json, Whole, about, load
-from asknext.store import aliases, versions
+from asknext.store import aliases, idempotency, versions
+from asknext.store.tables.base import new_id
 
 resource = Resource("aliases", "Names that point at a version. Classify uses `live` by default.")
 FROM_ONE = validate.Range(min=1)
@@ -99,17 +101,27 @@ def set_alias(call: Call, model: str, alias: str) -> Response:
     role="admin",
     errors=(404, 409, 410),
     body=content(AliasConditionSchema, {"if_version": 2}) | {"required": False},
+    headers=[IDEMPOTENCY_KEY],
 )
 def roll_back_alias(call: Call, model: str, alias: str) -> Response:
     """Undo an alias's last move, or its deletion
 
-    Each call goes one move further back. With `if_version` it is safe to retry.
+    Each call goes one move further back. With `if_version` or an `Idempotency-Key` it is safe
+    to retry.
     """
     request = load(IN_BODY, read_json(call.request))
-    with call.database.write() as connection:
-        _check_condition(connection, model, alias, request)
-        number = versions.roll_back_alias(connection, model, alias, call.key.id)
-    return json_reply(_pointing(model, alias, number))
+
+    def roll_back(ticket: idempotency.Ticket | None) -> int:
+        with call.database.write() as connection:
+            idempotency.claim(connection, ticket, new_id())
+            _check_condition(connection, model, alias, request)
+            return versions.roll_back_alias(connection, model, alias, call.key.id)
+
+    def as_it_is(_: str) -> int:
+        with call.database.read() as connection:
+            return versions.resolve(connection, model, alias)
+
+    return json_reply(_pointing(model, alias, once(call, request, roll_back, as_it_is)))
 
 
 @resource.operation("DELETE", ONE_ALIAS, {204: {}}, role="admin", errors=(404, 409), query=IN_QUERY)

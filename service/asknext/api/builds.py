@@ -13,7 +13,7 @@ from asknext.api.call import Call
 from asknext.api.cells import cells_of
 from asknext.api.datasets import columns_of
 from asknext.api.idempotency import IDEMPOTENCY_KEY, once
-from asknext.api.jobs import JobStateSchema
+from asknext.api.jobs import JobStateSchema, fetch_job
 from asknext.api.models import ONE_VERSION
 from asknext.api.resource import WITH_LOCATION, Resource, content, reply
 from asknext.api.shapes import PAGE_QUERY, JobQuerySchema, check_name, page_of
@@ -104,13 +104,8 @@ def _submit(call: Call, model: str, check: Callable[[Any], Json]) -> Response:
             call.require("admin", "Moving an alias")
         return submit_build(call.queue, model, request, call.key.id, ticket)
 
-    job = once(call, body, create, partial(_fetch, call))
+    job = once(call, body, create, partial(fetch_job, call))
     return reply(ONE_BUILD, job, 202, url_for(".get_build", build=job["id"]))
-
-
-def _fetch(call: Call, build: str) -> Record:
-    with call.database.read() as connection:
-        return jobs.get(connection, build, BUILD)
 
 
 @resource.operation(
@@ -126,7 +121,7 @@ def list_builds(call: Call) -> Response:
 @resource.operation("GET", "/builds/<build>", {200: BUILD_CONTENT}, role="build", errors=(404,))
 def get_build(call: Call, build: str) -> Response:
     """Poll a build"""
-    return reply(ONE_BUILD, _fetch(call, build))
+    return reply(ONE_BUILD, fetch_job(call, build, BUILD))
 
 
 @resource.operation(

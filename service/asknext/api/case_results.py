@@ -1,11 +1,14 @@
 """What cases with an actual class tell: how a version really does, and rows to learn from."""
 
+from functools import partial
+
 from flask import Response, url_for
 from marshmallow import Schema, fields, validate
 
 from asknext.api.bodies import json_reply, read_json
 from asknext.api.call import Call
-from asknext.api.jobs import JobSchema
+from asknext.api.idempotency import IDEMPOTENCY_KEY, once
+from asknext.api.jobs import JobSchema, fetch_job
 from asknext.api.models import ONE_VERSION
 from asknext.api.resource import WITH_LOCATION, Resource, content, reply
 from asknext.api.shapes import Verbatim
@@ -18,6 +21,8 @@ from asknext.formats.schema import Slug, Whole, about, load
 from asknext.formats.tables.limits import MAX_ROWS
 from asknext.jobs.case_dataset import CASE_DATASET
 from asknext.store import case_results, jobs, versions
+from asknext.store.idempotency import Ticket
+from asknext.store.paging import Record
 
 resource = Resource("case-results", "Judge a version by its cases, and learn from them.")
 
@@ -78,6 +83,7 @@ def get_performance(call: Call, model: str, version: str) -> Response:
     role="build",
     errors=(404, 410, 429),
     body=content(CaseDatasetRequestSchema, {"model": "triage"}),
+    headers=[IDEMPOTENCY_KEY],
 )
 def make_case_dataset(call: Call) -> Response:
     """Make a dataset of the decided cases whose actual class was recorded
@@ -88,13 +94,18 @@ def make_case_dataset(call: Call) -> Response:
     request = load(REQUEST, read_json(call.request))
     model = request["model"]
     call.permit(model)
-    number = call.cache.number(model, request.get("version", versions.LIVE))
-    wanted = {"model": model} | ({"version": number} if "version" in request else {})
-    with call.database.read() as connection:
-        if not case_results.any_judged(connection, **wanted):
-            raise no_cases()
-    options = {"problem_of": number, "cases": wanted | {"newest": request.get("newest")}}
-    job = call.queue.submit(jobs.NewJob(CASE_DATASET, call.key.id, options, model), [])
+
+    def create(ticket: Ticket | None) -> Record:
+        number = call.cache.number(model, request.get("version", versions.LIVE))
+        wanted = {"model": model} | ({"version": number} if "version" in request else {})
+        with call.database.read() as connection:
+            if not case_results.any_judged(connection, **wanted):
+                raise no_cases()
+        options = {"problem_of": number, "cases": wanted | {"newest": request.get("newest")}}
+        new = jobs.NewJob(CASE_DATASET, call.key.id, options, model, ticket=ticket)
+        return call.queue.submit(new, [])
+
+    job = once(call, request, create, partial(fetch_job, call))
     return reply(CASE_DATASET_JOB, job, 202, url_for(".get_case_dataset", job=job["id"]))
 
 
@@ -103,5 +114,4 @@ def make_case_dataset(call: Call) -> Response:
 )
 def get_case_dataset(call: Call, job: str) -> Response:
     """Poll the making of a dataset from cases"""
-    with call.database.read() as connection:
-        return reply(CASE_DATASET_JOB, jobs.get(connection, job, CASE_DATASET))
+    return reply(CASE_DATASET_JOB, fetch_job(call, job, CASE_DATASET))

@@ -9,7 +9,8 @@ from asknext.api import examples
 from asknext.api.bodies import read_json
 from asknext.api.call import Call
 from asknext.api.datasets import columns_of
-from asknext.api.jobs import JobStateSchema
+from asknext.api.idempotency import IDEMPOTENCY_KEY, once
+from asknext.api.jobs import JobStateSchema, fetch_job
 from asknext.api.models import ONE_VERSION, number_or_alias
 from asknext.api.resource import WITH_LOCATION, Resource, content, reply
 from asknext.api.shapes import JobQuerySchema, Verbatim, VersionNameSchema, page_of
@@ -21,6 +22,8 @@ from asknext.formats.evaluations import (
 from asknext.formats.schema import Json
 from asknext.jobs.evaluation import EVALUATION, submit_evaluation
 from asknext.store import access, blobs, jobs, row_results, versions
+from asknext.store.idempotency import Ticket
+from asknext.store.paging import Record
 
 resource = Resource("evaluations", "What a version costs on a dataset's rows, or against another.")
 
@@ -52,6 +55,7 @@ CSV_CONTENT = {"content": {"text/csv": {"schema": {"type": "string"}, "example":
     {202: content(EvaluationSchema, examples.QUEUED_EVALUATION) | WITH_LOCATION},
     errors=(404, 410, 429),
     body=content(EvaluationRequestSchema, examples.EVALUATION_REQUEST),
+    headers=[IDEMPOTENCY_KEY],
     role="build",
 )
 def create_evaluation(call: Call, model: str, version: str) -> Response:
@@ -65,10 +69,13 @@ def create_evaluation(call: Call, model: str, version: str) -> Response:
         with call.database.read() as connection:
             return versions.get(connection, name, versions.resolve(connection, name, wanted))
 
-    first = version_of(model, number_or_alias(version))
+    def create(ticket: Ticket | None) -> Record:
+        first = version_of(model, number_or_alias(version))
+        request = check_evaluation(document, first, version_of, partial(columns_of, call))
+        return submit_evaluation(call.queue, request, call.key.id, ticket)
+
     document = read_json(call.request)
-    request = check_evaluation(document, first, version_of, partial(columns_of, call))
-    job = submit_evaluation(call.queue, request, call.key.id)
+    job = once(call, document, create, partial(fetch_job, call))
     return reply(ONE_EVALUATION, job, 202, url_for(".get_evaluation", evaluation=job["id"]))
 
 
@@ -89,8 +96,7 @@ def list_evaluations(call: Call) -> Response:
 )
 def get_evaluation(call: Call, evaluation: str) -> Response:
     """Poll an evaluation, and get its result"""
-    with call.database.read() as connection:
-        return reply(ONE_EVALUATION, jobs.get(connection, evaluation, EVALUATION))
+    return reply(ONE_EVALUATION, fetch_job(call, evaluation, EVALUATION))
 
 
 @resource.operation(
@@ -102,8 +108,7 @@ def get_evaluation(call: Call, evaluation: str) -> Response:
 )
 def get_evaluation_rows(call: Call, evaluation: str) -> Response:
     """Download the decision, the features asked and the bill of each row"""
-    with call.database.read() as connection:
-        job = jobs.get(connection, evaluation, EVALUATION)
+    job = fetch_job(call, evaluation, EVALUATION)
     call.permit_dataset(job["dataset_id"])
     with call.database.read() as connection:
         blob_id = row_results.blob_of(connection, job)

@@ -10,6 +10,7 @@ from asknext.api.shapes import FailureSchema, Moment, Verbatim
 from asknext.formats.schema import about
 from asknext.jobs.runner import KINDS
 from asknext.store import jobs
+from asknext.store.paging import Record
 
 resource = Resource("jobs", "Background work, such as reading a large upload.")
 
@@ -49,8 +50,7 @@ JOB_CONTENT = content(JobSchema, examples.UPLOAD_JOB)
 @resource.operation("GET", "/jobs/<job>", {200: JOB_CONTENT}, errors=(404,), role="build")
 def get_job(call: Call, job: str) -> Response:
     """Poll a job"""
-    with call.database.read() as connection:
-        return reply(JOB, jobs.get(connection, job))
+    return reply(JOB, fetch_job(call, job))
 
 
 @resource.operation(
@@ -62,3 +62,8 @@ def cancel_job(call: Call, job: str) -> Response:
         cancelled = jobs.cancel(connection, job, call.key.id)
     call.database.empty_log()  # it may hold an uploaded file
     return reply(JOB, cancelled)
+
+
+def fetch_job(call: Call, job_id: str, kind: str | None = None) -> Record:
+    with call.database.read() as connection:
+        return jobs.get(connection, job_id, kind)

@@ -1,20 +1,24 @@
 """Export a version as one file, and import such a file."""
 
+from functools import partial
+
 from flask import Response, url_for
 from marshmallow import Schema
 
 from asknext.api.bodies import body_pieces
 from asknext.api.call import Call
 from asknext.api.datasets import FILE
+from asknext.api.idempotency import IDEMPOTENCY_KEY, once
 from asknext.api.models import ONE_VERSION
 from asknext.api.resource import WITH_LOCATION, Resource, content, reply
 from asknext.api.shapes import check_name
 from asknext.api.versions import VERSION, VersionSchema, number_of
 from asknext.formats.bundles import MAX_FILE_BYTES
 from asknext.formats.schema import Slug, about
-from asknext.formats.transfer import export_version, import_version
-from asknext.store import audit, blobs, models, versions
+from asknext.formats.transfer import Imported, export_version, import_version
+from asknext.store import audit, blobs, idempotency, models, versions
 from asknext.store.catalogue import Origin
+from asknext.store.paging import Record
 from asknext.store.tables.base import new_id
 
 resource = Resource("transfers", "Carry a version to another installation, as one file.")
@@ -56,6 +60,8 @@ def export_version_file(call: Call, model: str, version: str) -> Response:
     role="admin",
     body=THE_FILE,
     query=QUERY,
+    headers=[IDEMPOTENCY_KEY],
+    errors=(410,),
 )
 def import_version_file(call: Call, model: str) -> Response:
     """Import an exported version
@@ -66,12 +72,27 @@ def import_version_file(call: Call, model: str) -> Response:
     check_name("model", model)
     alias = call.query(QUERY).get("alias")
     imported = import_version(b"".join(body_pieces(call.request, MAX_FILE_BYTES)))
+
+    def fetch(import_id: str) -> Record:
+        with call.database.read() as connection:
+            return versions.describe(connection, model, versions.made_by(connection, import_id))
+
+    sent = [imported.origin["imported_from"], alias]
+    stored = once(call, sent, partial(_store, call, model, alias, imported), fetch)
+    location = url_for("versions.get_version", model=model, version=stored["number"])
+    return reply(VERSION, stored, 201, location)
+
+
+def _store(
+    call: Call, model: str, alias: str | None, imported: Imported, ticket: idempotency.Ticket | None
+) -> Record:
     with blobs.storing(call.database, [imported.payload]) as (connection, blob_id):
+        idempotency.claim(connection, ticket, import_id := new_id())
         models.create_if_new(connection, model)
         version = versions.NewVersion(
             model=model,
             key_id=call.key.id,
-            build_id=new_id(),
+            build_id=import_id,
             dataset_id=None,
             blob_id=blob_id,
             origin=Origin(**imported.origin),
@@ -80,5 +101,4 @@ def import_version_file(call: Call, model: str) -> Response:
         number = versions.add(connection, version)
         if alias:
             versions.set_alias(connection, model, alias, number, call.key.id)
-        stored = versions.describe(connection, model, number)
-    return reply(VERSION, stored, 201, url_for("versions.get_version", model=model, version=number))
+        return versions.describe(connection, model, number)

@@ -11,15 +11,18 @@ from asknext.formats.versions import open_version
 from asknext.jobs.queue import Queue
 from asknext.jobs.task import Allowance, Product, with_overrun
 from asknext.store import datasets, row_results, versions
+from asknext.store.idempotency import Ticket
 from asknext.store.jobs import NewJob
 from asknext.store.paging import Record
 
 EVALUATION = "evaluation"
 
 
-def submit_evaluation(queue: Queue, request: dict[str, Any], key_id: str) -> Record:
+def submit_evaluation(
+    queue: Queue, request: dict[str, Any], key_id: str, ticket: Ticket | None
+) -> Record:
     """Takes a request that `check_evaluation` returned."""
-    job = NewJob(EVALUATION, key_id, request, request["model"], request["dataset"])
+    job = NewJob(EVALUATION, key_id, request, request["model"], request["dataset"], ticket=ticket)
     return queue.submit(job, [])
 
 

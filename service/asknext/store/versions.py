@@ -103,6 +103,14 @@ def get_with_payload(connection: Connection, model: str, number: int) -> tuple[R
     return version, payload
 
 
+def made_by(connection: Connection, build_id: str) -> int:
+    """The number of the version that a build or an import has made."""
+    number: int | None = connection.scalar(select(versions.c.number).filter_by(build_id=build_id))
+    if number is None:
+        raise Gone("version_deleted", "The version that this request made was deleted since.")
+    return number
+
+
 def built_from(connection: Connection, dataset_id: str) -> list[Record]:
     query = select(versions.c.model, versions.c.number)
     query = query.where(versions.c.dataset_id == dataset_id).order_by(*query.selected_columns)
