@@ -39,6 +39,7 @@ def test_skip_back_why_and_quit(run, wire):
     assert re.search(r"Decision: sick.*Spent: 2.*rash +\(not measured\)", result.stdout, re.DOTALL)
     assert run("ask m --json", status=1, typed="/quit\n")["error"]["code"] == "undecided"
     assert "no answer for 'rash'" in run("ask m", status=1, typed="").stderr
+    assert "rash  4.5x for" in run("ask m -a rash=no", typed="/why\n/s\n").stderr
     assert run("ask m --budget 0.5 --json")["reason"] == "budget"
     assert "did not use: fever" in run("ask m --follow-tree -a fever=no --unavailable rash").stdout
 

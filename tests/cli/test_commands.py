@@ -103,6 +103,20 @@ def test_exit_codes_tell_the_causes_apart(run, files, wire, monkeypatch):
     assert "asknext serve" in run("models", status=3).stderr
 
 
+def test_advice_names_commands_and_not_requests(run, files, wire):
+    wire.client().build("m", RASH)
+    Path("junk.zip").write_text("junk")
+    advice = {
+        "show nothing": "There is no model 'nothing'. `asknext models` lists them.",
+        "show m approved": "Model 'm' has no alias 'approved'. `asknext models` lists its aliases.",
+        "init --dataset 0": "Give the DATA file again.",
+        "rollback m": "`asknext promote` points it at any version.",
+        "import m junk.zip": "Error: That is not a file from `asknext export`.",
+    }
+    for command, ending in advice.items():
+        assert run(command, status=1).stderr.strip().endswith(ending)
+
+
 def test_init_writes_a_file_that_builds_and_never_overwrites(run, folder, wire):
     rows = (f"{n};P{n};010;x;{n % 2};{n % 3};{('no', 'yes')[n % 2]}\n" for n in range(30))
     Path("t.csv").write_text("n;id;010;same;no;a: #b;on\n" + "".join(rows))

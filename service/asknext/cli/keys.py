@@ -23,9 +23,7 @@ def keys() -> None:
 
 @keys.command("list")
 @remote
-def list_keys(
-    client: "Client",
-) -> Result:
+def list_keys(client: "Client") -> Result:
     """List the keys, without their secrets."""
     found = list(client.keys.list())
     rows = (

@@ -1,5 +1,6 @@
 """What the commands that call a running service share: options, errors and exit codes."""
 
+import re
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
@@ -17,6 +18,16 @@ if TYPE_CHECKING:
 
 FAILED, NO_SERVICE, NO_ACCESS, INTERRUPTED = 1, 3, 4, 130
 RETRIES = 2
+# The service's own advice on these names an HTTP request.
+ADVICE = {
+    "model_not_found": "`asknext models` lists them.",
+    "alias_not_found": "`asknext models` lists its aliases.",
+    "dataset_not_found": "Give the DATA file again.",
+    "nothing_to_roll_back": "`asknext promote` points it at any version.",
+    "invalid_import": "That is not a file from `asknext export`.",
+    "forbidden": "Set ASKNEXT_KEY to one that is.",
+}
+HTTP_ADVICE = re.compile(r"(?:^|(?<=\. ))[^.]*(?:GET /v1/|with PUT|`curl )[^.]*\.$")
 
 Json = dict[str, Any]
 Command = Callable[..., Any]
@@ -64,7 +75,8 @@ def remote(command: Callable[..., Result]) -> Command:
                     result.say()
         except AsknextError as error:
             status = {Unreachable: NO_SERVICE, Denied: NO_ACCESS, NotConfigured: NO_ACCESS}
-            failure = Failure(error.code, error.detail, (f._asdict() for f in error.errors))
+            detail = HTTP_ADVICE.sub(ADVICE.get(error.code, r"\g<0>"), error.detail)
+            failure = Failure(error.code, detail, (f._asdict() for f in error.errors))
             _fail(failure, status.get(type(error), FAILED), as_json)
         except Failure as failure:
             _fail(failure, FAILED, as_json)

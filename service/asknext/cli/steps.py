@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from functools import partial
 from itertools import chain, repeat
+from math import exp
 from string import ascii_lowercase
 from typing import TYPE_CHECKING
 
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
     from asknext.client import Ask, Decision, Interview, Step
 
 SHOWN_CLASSES, BAR = 5, 20
+OVERWHELMING = 1000
 REASONS = {
     "not_worth_measuring": "No further test is worth its price.",
     "nothing_left": "There is nothing left to measure.",
@@ -101,10 +103,16 @@ def say_why(step: "Step") -> None:
         (["", act, amount(cost), "<- chosen" * (act == chosen)] for act, cost in ranked), "<<><"
     )
     if why["evidence"]:
-        say(f"Weight of each answer for (+) or against (-) {why['leading_class']}:")
-        say_table((["", e["feature"], f"{e['weight']:+.2f}"] for e in why["evidence"]), "<<>")
+        say(f"How each answer changes the odds of {why['leading_class']}:")
+        say_table((["", e["feature"], _odds(e["weight"])] for e in why["evidence"]), "<<<")
     if why["training_rows"] is not None:
         say(f"This step rests on {counted(why['training_rows'], 'training row')}.")
+
+
+def _odds(weight: float) -> str:
+    factor = round(exp(abs(weight)), 1)
+    times = amount(factor) if factor < OVERWHELMING else f"over {OVERWHELMING:,}"
+    return "neither way" if factor == 1 else f"{times}x {'for' if weight > 0 else 'against'}"
 
 
 def as_json(result: "Decision") -> Json:
