@@ -12,6 +12,8 @@ from tests.client import KEY
 from tests.service.conftest import Service
 
 PATIENCE_MILLISECONDS = 60_000
+# Or Chromium emulates one, at several times the cost of drawing without.
+WITHOUT_GPU = ["--disable-gpu", "--disable-software-rasterizer"]
 DESKTOP = {"width": 1280, "height": 800}
 
 
@@ -36,6 +38,11 @@ class Tab:
         """A test fails unless it has taken every error reply that the page got."""
         taken, self.refusals = self.refusals, []
         return taken
+
+    def check(self):
+        complaints, urls, self.complaints, self.urls = self.complaints, self.urls, [], []
+        assert (complaints, self.take_refusals()) == ([], [])
+        assert all(url.removeprefix("blob:").startswith(self.address) for url in urls)
 
     def sign_in(self, key=KEY):
         self.field("Access key").fill(key)
@@ -88,7 +95,7 @@ def chromium():
     )
     assert program, "These tests need Chromium on the PATH."
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program)
+        yield playwright.chromium.launch(executable_path=program, args=WITHOUT_GPU)
 
 
 @pytest.fixture(scope="package")
@@ -99,11 +106,16 @@ def expect():
     return expect
 
 
+def new_profile(chromium):
+    profile = chromium.new_context(viewport=DESKTOP, locale="en-GB")
+    profile.set_default_timeout(PATIENCE_MILLISECONDS)
+    return profile
+
+
 @pytest.fixture
 def new_tab(chromium, client):
     """Opens tabs of one fresh browser profile."""
-    profile, tabs = chromium.new_context(viewport=DESKTOP, locale="en-GB"), []
-    profile.set_default_timeout(PATIENCE_MILLISECONDS)
+    profile, tabs = new_profile(chromium), []
 
     def new_tab():
         tabs.append(Tab(profile.new_page(), str(client.base_url)))
@@ -112,15 +124,24 @@ def new_tab(chromium, client):
     yield new_tab
     profile.close()
     for tab in tabs:
-        assert (tab.complaints, tab.refusals) == ([], [])
-        assert all(url.removeprefix("blob:").startswith(tab.address) for url in tab.urls)
+        tab.check()
 
 
-@pytest.fixture
-def tab(new_tab):
-    """Signed in as the admin."""
-    tab = new_tab()
+@pytest.fixture(scope="package")
+def admin_tab(chromium, client):
+    """Shared, since opening a tab costs more than most tests do."""
+    tab = Tab(new_profile(chromium).new_page(), str(client.base_url))
     tab.visit("/")
     tab.sign_in()
     tab.role("heading", "Models").wait_for()
     return tab
+
+
+@pytest.fixture
+def tab(admin_tab):
+    """Signed in as the admin. Loading the page again drops what a test left in its memory."""
+    admin_tab.page.set_viewport_size(DESKTOP)
+    admin_tab.page.goto(admin_tab.address)
+    admin_tab.role("heading", "Models").wait_for()
+    yield admin_tab
+    admin_tab.check()

@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 
@@ -133,6 +134,17 @@ def test_faults_in_a_definition_are_shown_at_their_lines(tab, expect):
     box.fill(example)
     tab.press("Build")
     expect(tab.role("heading", "pasted, version 1 Live")).to_be_visible()
+
+
+def test_a_long_definition_is_reopened_whole_and_numbered_to_its_end(tab, client, expect):
+    client.build("long", problem=noisy_tests(40), method={"name": "all_features"})
+    tab.visit("/models/long/versions/1/rebuild")
+    text = tab.field("Definition").input_value()
+    assert json.loads(text) == client.fetch("/v1/models/long/versions/1")["problem"]
+    lines, numbers = len(text.splitlines()), tab.page.locator(".numbers")
+    assert len(numbers.inner_text().split()) < lines
+    tab.field("Definition").evaluate("box => box.scrollTop = box.scrollHeight")
+    expect(numbers).to_have_text(re.compile(rf"\n{lines}$"))
 
 
 def test_a_cancelled_build_leads_back_to_the_form_as_it_was(tab, client, expect):

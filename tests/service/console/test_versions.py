@@ -53,7 +53,7 @@ def test_a_thousand_nodes_open_at_once_and_many_more_load_in_parts(tab, client, 
     expect(items).to_have_count(small["nodes"])
 
     tab.visit("/models/bushy/versions/2/tree")
-    tab.text(f"{large['nodes']:,} steps").wait_for()
+    tab.text(f"{large['leaves']:,} paths").wait_for()
     tab.press("Fold all")
     deepest = items.last
     while deepest.get_attribute("aria-expanded"):
@@ -64,6 +64,18 @@ def test_a_thousand_nodes_open_at_once_and_many_more_load_in_parts(tab, client, 
     fetched = [url for url in tab.urls if "/v1/models/bushy/versions/2/tree" in url]
     assert len(fetched) > 1
     assert all("depth=" in url for url in fetched)
+
+
+def test_splits_of_one_test_in_a_row_are_one_question_with_exact_ranges(tab, client, expect):
+    rows = "".join(f"{dose},{('low', 'fine', 'high', 'toxic')[dose // 10]}\n" for dose in range(40))
+    problem = {"target": "is", "loss": {"default": 100}, "features": [{"name": "dose", "cost": 1}]}
+    dataset = client.upload(f"dose,is\n{rows}".encode())
+    client.build("dose", problem=problem, dataset=dataset, method={"name": "top_down", "folds": 0})
+    nodes = client.fetch("/v1/models/dose/versions/1/tree")["nodes"]
+    assert [node["kind"] for node in nodes].count("ask") == 3
+    tab.visit("/models/dose/versions/1/tree")
+    ranges = ["up to 9.5", "above 9.5, up to 19.5", "above 19.5, up to 29.5", "above 29.5"]
+    expect(tab.page.locator(".tree .condition")).to_have_text([f"dose: {r}" for r in ranges])
 
 
 def test_versions_are_compared_promoted_and_rolled_back(tab, client, expect):
@@ -94,6 +106,10 @@ def test_versions_are_compared_promoted_and_rolled_back(tab, client, expect):
         assert live(client, "moves") == version
     expect(tab.role("table", "History").locator("tbody tr")).to_have_count(5)
     expect(tab.text("Roll back")).to_have_count(0)
+
+    # It measures nothing, so it saves nothing, however dear running every test would be.
+    tab.visit("/models/moves/versions/3")
+    expect(tab.text("Saving").locator("..")).to_have_text("Saving0%Against running no test")
 
 
 def test_awkward_names_stay_text_and_every_page_fits_a_phone(tab, client, expect):

@@ -9,6 +9,7 @@ import { submitCard } from "./submit.js";
 import { filePicker } from "./upload.js";
 
 const PROBLEM = "/problem";
+const LONGEST_INLINE = 100;
 const EXAMPLE = `{
   "description": "An invented example: every figure is made up.",
   "classes": [
@@ -53,8 +54,21 @@ function isJson(text) {
   }
 }
 
+/** JSON with each short list or object on one line, as a person would write it. */
+function written(value, indent = "") {
+  if (value === null || typeof value !== "object") return JSON.stringify(value);
+  const [isList, deeper] = [Array.isArray(value), `${indent}  `];
+  const [open, close] = isList ? "[]" : "{}";
+  const parts = Object.entries(value).map(
+    ([key, part]) => (isList ? "" : `${JSON.stringify(key)}: `) + written(part, deeper),
+  );
+  const inline = open + parts.join(", ") + close;
+  if (inline.length <= LONGEST_INLINE) return inline;
+  return `${open}\n${deeper}${parts.join(`,\n${deeper}`)}\n${indent}${close}`;
+}
+
 export async function definitionForm(version) {
-  const box = editor("Definition", version ? JSON.stringify(version.problem, null, 2) : "");
+  const box = editor("Definition", version ? written(version.problem) : "");
 
   // The text goes as typed: parsing it would reorder outcomes such as "2" and hide a repeated key.
   // Text that is not JSON goes alone, so that the service's line and column are those of the box.

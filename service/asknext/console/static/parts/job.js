@@ -6,7 +6,7 @@ import { amount, words } from "../common/format.js";
 import { button, guarded } from "./controls.js";
 import { facts } from "./page.js";
 
-const POLL_MILLISECONDS = 300;
+const [FIRST_POLL_MILLISECONDS, SLOWEST_POLL_MILLISECONDS] = [30, 300];
 const STAGES = {
   queued: "Waiting for its turn",
   search: "Searching for the best questions",
@@ -29,7 +29,7 @@ export async function follow(place, url, signal) {
   );
   fill(place, h("div.stack", h("div.spread", stage, cancel), bar, figures, faults));
   const say = (text) => text !== stage.textContent && announce((stage.textContent = text));
-  for (;;) {
+  for (let pause = FIRST_POLL_MILLISECONDS; ; pause *= 1.3) {
     try {
       const job = await get(url, {}, { signal });
       if (job.finished_at) return job;
@@ -55,6 +55,6 @@ export async function follow(place, url, signal) {
       if (![0, 502, 503, 504].includes(error.status)) throw error;
       say("Waiting for the service to answer");
     }
-    await new Promise((resolve) => setTimeout(resolve, POLL_MILLISECONDS));
+    await new Promise((resolve) => setTimeout(resolve, Math.min(pause, SLOWEST_POLL_MILLISECONDS)));
   }
 }

@@ -27,7 +27,9 @@ export function decidedRightly({ confusion }) {
 function headline({ problem, report }) {
   const { expected, savings, baselines } = report;
   const rightly = decidedRightly(report);
-  const saved = savings.all_features / baselines.all_features || 0;
+  // Against the dearer of the two, any tree would look good.
+  const rival = baselines.no_features < baselines.all_features ? "no_features" : "all_features";
+  const saved = savings[rival] / baselines[rival] || 0;
   return h(
     "dl.tiles",
     tile(
@@ -37,8 +39,8 @@ function headline({ problem, report }) {
     ),
     tile(
       saved < 0 ? "Extra cost" : "Saving",
-      percent(Math.abs(saved)),
-      "Against running every test",
+      Number.isFinite(saved) ? percent(Math.abs(saved)) : amount(expected.total),
+      `Against running ${rival === "no_features" ? "no" : "every"} test`,
     ),
     tile(
       "Tests per case",

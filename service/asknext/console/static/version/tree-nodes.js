@@ -27,6 +27,33 @@ export function ancestry(node) {
   return line.reverse();
 }
 
+/** What is left of a branch for the cases that took an `earlier` one on its feature, or null. */
+function narrowed(branch, earlier) {
+  if (!earlier) return branch;
+  if (branch.outcomes) {
+    const left = new Set(earlier.outcomes);
+    const outcomes = branch.outcomes.filter((outcome) => left.has(outcome));
+    return outcomes.length ? { outcomes } : null;
+  }
+  const above = Math.max(branch.above ?? -Infinity, earlier.above ?? -Infinity);
+  const atMost = Math.min(branch.at_most ?? Infinity, earlier.at_most ?? Infinity);
+  const end = (value) => (Number.isFinite(value) ? value : null);
+  return above < atMost ? { above: end(above), at_most: end(atMost) } : null;
+}
+
+/** Splits of one feature in a row are shown as one question, with all their branches. */
+function childrenAmong(byId, parent) {
+  const beyond = (node, earlier) =>
+    node.branches.flatMap((whole) => {
+      const [child, branch] = [byId.get(whole.node), narrowed(whole, earlier)];
+      if (!branch) return [];
+      const splitsAgain = child.branches && child.feature === parent.feature;
+      return splitsAgain ? beyond(child, branch) : [{ ...child, branch, parent }];
+    });
+  const lastAnswer = ancestry(parent).findLast((step) => step.parent?.feature === parent.feature);
+  return beyond(parent, lastAnswer?.branch);
+}
+
 export async function loadTree(version) {
   const { problem, report } = version;
   const mostNodes = MOST_FIGURES / (FIGURES_OF_A_NODE + problem.classes.length);
@@ -44,11 +71,7 @@ export async function loadTree(version) {
     const byId = new Map(nodes.map((node) => [node.id, node]));
     const waiting = [Object.assign(top, byId.get(top.id))];
     for (const parent of waiting) {
-      parent.children = parent.branches?.map((branch) => ({
-        ...byId.get(branch.node),
-        branch,
-        parent,
-      }));
+      parent.children = parent.branches && childrenAmong(byId, parent);
       waiting.push(...(parent.children ?? []));
     }
     return top;

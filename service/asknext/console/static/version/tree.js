@@ -90,11 +90,7 @@ export async function treeCards(version, name = "Questions and decisions") {
 
   await startAt(root);
   const { nodes, leaves } = version.report.size;
-  const title = h(
-    "div",
-    h("h2", name),
-    h("p.hint", `${count(nodes, "step")}, on ${count(leaves, "path")}.`),
-  );
+  const title = h("div", h("h2", name), h("p.hint", `${count(leaves, "path")}.`));
   const openAll = button(
     nodes > MOST_ROWS ? "Open more" : "Open all",
     () => unfold(MOST_ROWS),
