@@ -10,8 +10,9 @@ from marshmallow import Schema, fields, validate
 from werkzeug.exceptions import ServiceUnavailable
 
 from asknext.api.call import Call
-from asknext.api.models import ONE_VERSION, number_or_alias
+from asknext.api.models import ONE_VERSION
 from asknext.api.resource import Resource, content
+from asknext.api.versions import number_of
 from asknext.formats.exports import FORMATS, JSON, SVG, export
 from asknext.formats.exports.tree_json import TreeSchema
 from asknext.formats.schema import Json, about
@@ -67,7 +68,7 @@ def get_tree(call: Call, model: str, version: str) -> Response:
     is refused with `not_a_tree`.
     """
     query = call.query(QUERY)
-    number = call.cache.number(model, number_or_alias(version))
+    number = number_of(call, model, version)
     opened, chosen = call.cache.model(model, number), FORMATS[query["format"]]
     with _turn_to_draw(call.queue.settings.threads) if chosen.media_type == SVG else nullcontext():
         text = export(opened, title=f"{model}, version {number}", **query)

@@ -15,7 +15,7 @@ from asknext.formats.schema import Flag, Json, Number, Text, Whole, about
 from asknext.methods.build import Outcome
 
 _STANDARD_ERRORS = 1.96
-_MOST_CONFUSION_CELLS = 12_000
+MOST_CONFUSION_CELLS = 12_000
 
 
 def make_report(outcome: Outcome, notes: list[str], total_seconds: float) -> Json:
@@ -32,7 +32,7 @@ def make_report(outcome: Outcome, notes: list[str], total_seconds: float) -> Jso
         costs["interval"] = [max(expected.total - margin, 0.0), expected.total + margin]
     bound = trial.objective if fit.proven else fit.lower_bound
     baselines = {"no_features": outcome.no_features, "all_features": outcome.all_features}
-    small = expected.confusion.size <= _MOST_CONFUSION_CELLS
+    small = expected.confusion.size <= MOST_CONFUSION_CELLS
     return {
         "expected": costs,
         "objective": {
@@ -148,7 +148,7 @@ class ReportSchema(ConductSchema):
         allow_none=True,
         metadata=about(
             "Shares of all cases, by actual class and then decision. "
-            f"Null past {_MOST_CONFUSION_CELLS:,} cells."
+            f"Null past {MOST_CONFUSION_CELLS:,} cells."
         ),
     )
     size = fields.Nested(SizeSchema, required=True)

@@ -1,6 +1,5 @@
 """What must be in place before any process starts: the schema and the first key."""
 
-import secrets
 from pathlib import Path
 from typing import NamedTuple
 
@@ -43,7 +42,7 @@ def ensure_admin_key(database: Database, settings: Settings) -> AdminKey:
 
 
 def _generate(path: Path) -> str:
-    secret = "ask_" + secrets.token_urlsafe(32)
+    secret = keys.new_secret()
     with private_file(path) as file:
         file.write(f"{secret}\n".encode())
     return secret

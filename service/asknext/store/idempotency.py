@@ -3,9 +3,9 @@
 from typing import NamedTuple
 
 from sqlalchemy import Connection, delete, select
-from sqlalchemy.dialects import postgresql, sqlite
 
 from asknext.errors import Refusal
+from asknext.store.database import insert_or
 from asknext.store.tables.keys import idempotency
 
 OUTCOME = idempotency.c.fingerprint, idempotency.c.created_id
@@ -34,8 +34,7 @@ def claim(connection: Connection, ticket: Ticket | None, created_id: str) -> Non
     """Call inside the creating transaction. Raises Repeated."""
     if ticket is None:
         return
-    insert = sqlite.insert if connection.dialect.name == "sqlite" else postgresql.insert
-    claiming = insert(idempotency).values(created_id=created_id, **ticket._asdict())
+    claiming = insert_or(connection, idempotency).values(created_id=created_id, **ticket._asdict())
     # An update that changes nothing waits for a simultaneous claim, and returns the winner's row.
     claiming = claiming.on_conflict_do_update(
         index_elements=["token"], set_={"token": ticket.token}

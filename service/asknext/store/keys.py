@@ -48,7 +48,7 @@ def new_secret() -> str:
 
 
 def find(connection: Connection, secret: str) -> Key | None:
-    return _in_force(connection, keys.c.sha256 == _sha256(secret))
+    return _in_force(connection, keys.c.sha256 == hashed(secret))
 
 
 def get(connection: Connection, key_id: str) -> Record:
@@ -111,7 +111,7 @@ def set_bootstrap_key(connection: Connection, secret: str) -> Key:
     """Revokes any other bootstrap key. Its row stays, since versions and histories name it."""
     changes.lock(connection)
     query = select(keys.c.id, keys.c.bootstrap, keys.c.revoked_at, FULL_ADMIN.label("is_full"))
-    known = connection.execute(query.where(keys.c.sha256 == _sha256(secret))).first()
+    known = connection.execute(query.where(keys.c.sha256 == hashed(secret))).first()
     key_id = known.id if known else new_id()
     if known is None:
         described = {"name": BOOTSTRAP, "role": ADMIN, "models": None}
@@ -140,7 +140,7 @@ def _add(
 ) -> None:
     changes.lock(connection)
     serial = select(func.coalesce(func.max(keys.c.serial), 0) + 1).scalar_subquery()
-    values = {"id": key_id, "serial": serial, "sha256": _sha256(secret), **described, **more}
+    values = {"id": key_id, "serial": serial, "sha256": hashed(secret), **described, **more}
     connection.execute(insert(keys).values(values))
     audit.record(connection, by, "key.create", None, {"key": key_id, **described})
 
@@ -162,5 +162,5 @@ def _in_force(connection: Connection, which: ColumnElement[bool]) -> Key | None:
     return Key(row.id, row.role, models, row.expires_at)
 
 
-def _sha256(secret: str) -> str:
+def hashed(secret: str) -> str:
     return hashlib.sha256(secret.encode()).hexdigest()

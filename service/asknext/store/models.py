@@ -1,9 +1,9 @@
 """Models: a name, a description and tags, a counter of versions, and aliases."""
 
 from sqlalchemy import Connection, select
-from sqlalchemy.dialects import postgresql, sqlite
 
 from asknext.store import access, audit, search
+from asknext.store.database import insert_or
 from asknext.store.keys import Key
 from asknext.store.paging import Page, Record
 from asknext.store.refusals import NotFound
@@ -13,8 +13,9 @@ INDEX = search.Index(models, model_terms)
 
 
 def create_if_new(connection: Connection, name: str) -> None:
-    insert = sqlite.insert if connection.dialect.name == "sqlite" else postgresql.insert
-    connection.execute(insert(models).values(name=name, words=name).on_conflict_do_nothing())
+    connection.execute(
+        insert_or(connection, models).values(name=name, words=name).on_conflict_do_nothing()
+    )
 
 
 def exists(connection: Connection, name: str) -> bool:

@@ -4,7 +4,6 @@ A link is printed where a log may keep it, and opened where a history does. So i
 and briefly, and buys a key of its own, which expires. Only hashes are stored.
 """
 
-import hashlib
 import secrets
 
 from sqlalchemy import ColumnElement, Connection, delete, insert, select
@@ -23,7 +22,11 @@ def issue(connection: Connection, key_id: str) -> str:
     """A code for the rights of that key."""
     code = secrets.token_urlsafe(24)
     connection.execute(delete(codes).where(codes.c.expires_at <= Now()))
-    values = {"sha256": _sha256(code), "key_id": key_id, "expires_at": Now() + 60 * CODE_MINUTES}
+    values = {
+        "sha256": keys.hashed(code),
+        "key_id": key_id,
+        "expires_at": Now() + 60 * CODE_MINUTES,
+    }
     connection.execute(insert(codes).values(values))
     return code
 
@@ -43,8 +46,4 @@ def redeem(connection: Connection, code: str) -> Record | None:
 
 
 def _usable(code: str) -> ColumnElement[bool]:
-    return (codes.c.sha256 == _sha256(code)) & (codes.c.expires_at > Now())
-
-
-def _sha256(code: str) -> str:
-    return hashlib.sha256(code.encode()).hexdigest()
+    return (codes.c.sha256 == keys.hashed(code)) & (codes.c.expires_at > Now())

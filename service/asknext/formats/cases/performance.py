@@ -9,11 +9,9 @@ from scipy.special import betaincinv, stdtrit
 
 from asknext.core.problem import Problem
 from asknext.formats.evaluations.result import MeanCostsSchema
-from asknext.formats.report import ConductSchema, ExpectedSchema, ReportSchema
+from asknext.formats.report import MOST_CONFUSION_CELLS, ConductSchema, ExpectedSchema, ReportSchema
 from asknext.formats.schema import Json, Number, Text, Whole, about
 from asknext.kernels.jit import Floats
-
-MOST_CONFUSION_CELLS = 12_000
 
 
 class Tally(NamedTuple):
