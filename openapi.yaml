@@ -6841,7 +6841,7 @@ components:
             type: integer
         by_class:
           type: object
-          description: 'With `target`: `missing` and `counts` again, for each class.'
+          description: 'With `target`: `missing` and `counts` again, unless most classes are one row.'
           additionalProperties:
             $ref: '#/components/schemas/Spread'
       required:
@@ -8017,6 +8017,7 @@ components:
           type: string
           format: date-time
         problem:
+          description: Only an admin gets its `rows`.
           $ref: '#/components/schemas/Problem'
       required:
       - build

@@ -171,3 +171,10 @@ def test_the_description_of_a_dataset_holds_no_row(api):
         {"name": name, "kind": "categorical", "missing": 0, "distinct": 1099}
         for name in ("name", "address")
     ]
+
+
+def test_a_profile_by_an_identifier_does_not_spell_out_the_rows(api):
+    dataset = api.upload("name,hiv\nAnn,pos\nBob,neg\nCy,pos\nCy,pos\n")
+    hiv = api.fetch(f"/v1/datasets/{dataset}/profile", target="name")["columns"][1]
+    assert hiv["counts"] == [1, 3]
+    assert "by_class" not in hiv

@@ -5,6 +5,7 @@ import pytest
 
 from asknext.formats.differences import policies
 from tests.client import GLUCOSE, RASH, refused
+from tests.keys import bearing, new_key
 from tests.problems import example
 from tests.stored.make import PUMPS, pumps_csv
 
@@ -116,3 +117,20 @@ def test_no_reply_about_a_version_holds_a_value_of_a_row(api):
     shown = "".join(api.get(f"/v1/{path}").raise_for_status().text for path in paths)
     assert '"at_most":1' in shown
     assert [value for value in values if value in shown] == []
+
+
+def test_only_an_admin_is_shown_the_rows_of_a_table(api):
+    features = [{"name": "heat", "cost": 1}]
+    table = {"table": "diagnostic", "target": "who", "loss": {"default": 9}, "features": features}
+    for most in (41, 42):
+        api.build(problem=table, dataset=api.upload(f"who,heat\nAnn,<37\nBob,38 to {most}\n"))
+    version, builder = "/v1/models/m/versions/2", bearing(new_key(api, "build"))
+    assert api.fetch(version)["problem"]["rows"][1]["cells"] == {"heat": "38 to 42"}
+    assert [change["path"] for change in diff(api)["problem"]] == [["rows", "sha256"]]
+    for response in (
+        api.get(version, headers=bearing(new_key(api, "classify"))),
+        api.get(version, headers=builder),
+        api.patch(version, json={}, headers=builder),
+        api.get(version + "/diff?against=1", headers=builder),
+    ):
+        assert "38 to" not in response.raise_for_status().text

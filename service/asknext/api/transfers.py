@@ -75,7 +75,8 @@ def import_version_file(call: Call, model: str) -> Response:
 
     def fetch(import_id: str) -> Record:
         with call.database.read() as connection:
-            return versions.describe(connection, model, versions.made_by(connection, import_id))
+            number = versions.made_by(connection, import_id)
+            return versions.describe(connection, call.key, model, number)
 
     sent = [imported.origin["imported_from"], alias]
     stored = once(call, sent, partial(_store, call, model, alias, imported), fetch)
@@ -101,4 +102,4 @@ def _store(
         number = versions.add(connection, version)
         if alias:
             versions.set_alias(connection, model, alias, number, call.key.id)
-        return versions.describe(connection, model, number)
+        return versions.describe(connection, call.key, model, number)

@@ -45,7 +45,9 @@ class VersionSummarySchema(Schema):
 
 
 class VersionSchema(VersionSummarySchema):
-    problem = Verbatim(ProblemSchema, required=True)
+    problem = Verbatim(
+        ProblemSchema, required=True, metadata=about("Only an admin gets its `rows`.")
+    )
 
 
 class DifferenceQuerySchema(Schema):
@@ -85,10 +87,7 @@ def get_version(call: Call, model: str, version: str) -> Response:
     """Get a version, by number or alias, with its problem and report"""
     number = number_of(call, model, version)
     with call.database.read() as connection:
-        found = versions.describe(connection, model, number)
-    if not call.key.has_role("build"):
-        del found["report"]
-    return reply(VERSION, found)
+        return reply(VERSION, versions.describe(connection, call.key, model, number))
 
 
 @resource.operation("PATCH", ONE_VERSION, ONE, role="build", errors=(404, 410), body=LABELS_BODY)
@@ -98,7 +97,7 @@ def edit_version(call: Call, model: str, version: str) -> Response:
     number = number_of(call, model, version)
     with call.database.write() as connection:
         versions.relabel(connection, model, number, edit, call.key.id)
-        return reply(VERSION, versions.describe(connection, model, number))
+        return reply(VERSION, versions.describe(connection, call.key, model, number))
 
 
 @resource.operation(

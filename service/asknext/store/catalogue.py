@@ -42,9 +42,8 @@ class _Unparsed(TypeDecorator[Any]):
         return orjson.Fragment(value)
 
 
-_REPORT, _PROBLEM = (
-    type_coerce(c, _Unparsed).label(c.name) for c in versions.c["report", "problem"]
-)
+_REPORT = type_coerce(versions.c.report, _Unparsed).label("report")
+_PROBLEM = type_coerce(versions.c.problem, Text).label("problem")
 _ENTRY = select(*catalogue.c["serial", "description", "tags", "origin"])
 _BRIEF = _ENTRY.join(versions).add_columns(
     *versions.c["model", "number", "key_id", "created_at", "build_id", "dataset_id"],
@@ -68,10 +67,18 @@ def find(connection: Connection, model: str, number: int) -> Record | None:
     return row._asdict() if row else None
 
 
-def describe(connection: Connection, model: str, number: int) -> Record | None:
-    """The whole version, with its problem and report unparsed."""
+def describe(connection: Connection, key: Key, model: str, number: int) -> Record | None:
+    """What that key may see of the version, with its problem and report unparsed if it can be."""
     row = connection.execute(_WHOLE, {"model": model, "number": number}).first()
-    return row._asdict() if row else None
+    if row is None:
+        return None
+    version = row._asdict() | {"problem": orjson.Fragment(row.problem)}
+    if not key.has_role("build"):
+        del version["report"]
+    # Any small dataset can be built from as a table, and then these are its very rows.
+    if not key.has_role("admin") and '"rows":' in row.problem:
+        version["problem"] = {k: v for k, v in orjson.loads(row.problem).items() if k != "rows"}
+    return version
 
 
 def relabel(connection: Connection, model: str, number: int, edit: Record) -> None:

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 from sqlalchemy import ColumnElement, Connection, delete, insert, select, update
 
 from asknext.store import aliases, audit, blobs, case_holds, catalogue, changes, models
+from asknext.store.keys import Key
 from asknext.store.paging import Record
 from asknext.store.refusals import Conflict, Gone, NotFound
 from asknext.store.tables import registry
@@ -75,9 +76,9 @@ def get(connection: Connection, model: str, number: int) -> Record:
     return row._asdict()
 
 
-def describe(connection: Connection, model: str, number: int) -> Record:
+def describe(connection: Connection, key: Key, model: str, number: int) -> Record:
     """For a reply: see `catalogue.describe`."""
-    version = catalogue.describe(connection, model, number)
+    version = catalogue.describe(connection, key, model, number)
     if version is None:
         raise _gone(model, number)
     return version

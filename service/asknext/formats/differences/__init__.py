@@ -5,6 +5,7 @@ from itertools import islice
 from asknext.formats.differences.documents import changes
 from asknext.formats.differences.policies import compare_policies
 from asknext.formats.differences.shapes import MAX_CHANGES, DifferenceSchema
+from asknext.formats.lineage import problem_sha256
 from asknext.formats.schema import Json
 from asknext.formats.versions import Model
 
@@ -29,8 +30,11 @@ def difference(before: Json, after: Json, served_before: Model, served_after: Mo
 def _parts(version: Json) -> Json:
     report = {name: value for name, value in version["report"].items() if name not in _NOT_FIGURES}
     report["confusion"] = report.pop("confusion")  # last, so that it cannot crowd out the rest
+    problem = version["problem"]
+    if "rows" in problem:  # which only an admin may read
+        problem = problem | {"rows": {"sha256": problem_sha256({"rows": problem["rows"]})}}
     return {
-        "problem": version["problem"],
+        "problem": problem,
         "method": version["method"],
         "data": {"dataset": version["dataset_id"], "sha256": version["origin"]["data_sha256"]},
         "report": report,

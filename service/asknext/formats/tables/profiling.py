@@ -42,7 +42,9 @@ class ColumnProfileSchema(Schema):
     by_class = fields.Dict(
         fields.String(),
         fields.Nested(SpreadSchema),
-        metadata=about("With `target`: `missing` and `counts` again, for each class."),
+        metadata=about(
+            "With `target`: `missing` and `counts` again, unless most classes are one row."
+        ),
     )
 
 
@@ -72,11 +74,16 @@ def profile(file: File, summaries: list[Json], target: str | None, start: int) -
         classes, groups = column.labels, groups + np.asarray(column.codes) - MISSING
     page = list(_page(summaries[start:], archive.rows, len(classes)))
     sizes = np.bincount(groups, minlength=len(classes) + 1)[1:].tolist()
+    columns = [_column_profile(archive, summary, classes, groups) for summary in page]
+    # Split by an identifier, the counts would spell out each row.
+    if 2 * sizes.count(1) > len(sizes):
+        for shown in columns:
+            shown.pop("by_class", None)
     return {
         "rows": archive.rows,
         "target": target,
         "classes": dict(zip(classes, sizes, strict=True)),
-        "columns": [_column_profile(archive, summary, classes, groups) for summary in page],
+        "columns": columns,
         "next": str(start + len(page)) if start + len(page) < len(summaries) else None,
     }
 
