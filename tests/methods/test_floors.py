@@ -64,12 +64,14 @@ def test_a_floor_on_a_class_that_never_occurs_names_the_cause():
 
 def test_a_datasets_floor_is_judged_on_folds_and_holds_on_new_rows():
     problem, rows = noisy_table(1200, seed=1)
-    version = build(problem | {"min_recall": {"sick": 0.95}}, rows, folds=0)
+    version = build(problem | {"min_recall": {"sick": 0.95}}, rows, name="top_down", folds=0)
     assert version.report["expected"]["basis"] == "cross_validated"
     assert version.report["recall"]["sick"] >= 0.95 > build(problem, rows).report["recall"]["sick"]
     sick = [row for row in noisy_table(1500, seed=2)[1] if row["y"] == "sick"]
     found = [version.interview(row)[0]["decision"] == "sick" for row in sick]
     assert sum(found) / len(found) > 0.92
+    given = [{name: value for name, value in row.items() if name != "y"} for row in sick]
+    assert sum(version.classify(row)["decision"] == "sick" for row in given) / len(sick) > 0.92
 
 
 @pytest.mark.parametrize(
