@@ -10,6 +10,7 @@ from asknext.store.refusals import NotFound
 from asknext.store.tables.blobs import chunks
 from tests.client import GLUCOSE, glucose_csv, refused
 from tests.formats.tables.samples import as_parquet
+from tests.keys import bearing, new_key
 
 CSV = glucose_csv()
 CYRILLIC = "боль,y\nлёд,1\nщит,2\n".encode("koi8-r")
@@ -163,11 +164,12 @@ def test_a_repeated_parameter_adds_to_a_list_and_is_otherwise_refused(api):
     assert problem["errors"][0]["pointer"] == "/limit"
 
 
-def test_the_description_of_a_dataset_holds_no_row(api):
+def test_the_description_of_another_key_s_dataset_holds_no_row(api):
     rows = (f"person {n},street {n}" for n in range(1, 1100))
     dataset = api.upload("\n".join(["name,address", *rows]))
-    columns = api.fetch(f"/v1/datasets/{dataset}")["columns"]
-    assert columns == [
+    path = f"/v1/datasets/{dataset}"
+    assert api.fetch(path)["columns"][0]["first_text"] == {"row": 2, "value": "person 1"}
+    assert api.get(path, headers=bearing(new_key(api, "build"))).json()["columns"] == [
         {"name": name, "kind": "categorical", "missing": 0, "distinct": 1099}
         for name in ("name", "address")
     ]

@@ -122,7 +122,11 @@ def list_datasets(call: Call) -> Response:
 def get_dataset(call: Call, dataset: str) -> Response:
     """Describe a dataset's columns"""
     with call.database.read() as connection:
-        return reply(DATASET, datasets.get(connection, dataset))
+        found = datasets.get(connection, dataset)
+    if not call.key.has_role("admin") and call.key.id != found["key_id"]:
+        for summary in found["summaries"]:
+            summary.pop("first_text", None)  # Those of all columns together spell out a row.
+    return reply(DATASET, found)
 
 
 @resource.operation(

@@ -1,4 +1,4 @@
-from asknext.formats.tables import summarise
+from asknext.formats.tables import ColumnSchema, summarise
 from tests.formats.tables.samples import as_csv, read
 
 
@@ -10,6 +10,7 @@ def test_a_summary_gives_every_reading_of_its_column():
         {"name": "y", "kind": "categorical", "missing": 1, "distinct": 2}
         | {"outcomes": ["a", "b"], "first_text": {"row": 3, "value": "b"}},
     ]
+    assert ColumnSchema(many=True).dump(summaries) == summaries
 
 
 def test_too_many_outcomes_are_not_listed():

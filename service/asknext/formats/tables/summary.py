@@ -8,7 +8,11 @@ from marshmallow import Schema, fields, validate
 from asknext.formats.tables.table import MAX_OUTCOMES, MISSING, Column, Table
 
 
-# Without a summary's `first_text`, which is for errors: all columns' together would spell a row.
+class CellSchema(Schema):
+    row = fields.Integer(required=True)
+    value = fields.String(required=True)
+
+
 class ColumnSchema(Schema):
     name = fields.String(required=True)
     kind = fields.String(required=True, validate=validate.OneOf(["numeric", "categorical"]))
@@ -19,6 +23,12 @@ class ColumnSchema(Schema):
     outcomes = fields.List(
         fields.String(),
         metadata={"description": f"The different values, if at most {MAX_OUTCOMES:,}."},
+    )
+    first_text = fields.Nested(
+        CellSchema,
+        metadata={
+            "description": "The first cell that is not a number. For its sender or an admin."
+        },
     )
 
 
