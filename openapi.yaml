@@ -6640,6 +6640,17 @@ components:
       - items
       - next
       additionalProperties: false
+    Cell:
+      type: object
+      properties:
+        row:
+          type: integer
+        value:
+          type: string
+      required:
+      - row
+      - value
+      additionalProperties: false
     Column:
       type: object
       properties:
@@ -6665,6 +6676,9 @@ components:
           description: The different values, if at most 1,000.
           items:
             type: string
+        first_text:
+          description: The first cell that is not a number. For its sender or an admin.
+          $ref: '#/components/schemas/Cell'
       required:
       - kind
       - missing

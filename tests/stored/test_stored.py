@@ -10,11 +10,14 @@ from alembic.config import Config
 from sqlalchemy import MetaData, NullPool, create_engine, func, insert, select
 
 from asknext.formats.lineage import problem_sha256
+from asknext.formats.versions import FORMAT
 from asknext.store.database import Database
 from asknext.store.migrate import SCRIPTS
 from tests.stored.make import HERE, exchange, pumps_csv
 
-pytestmark = pytest.mark.parametrize("folder", sorted(HERE.glob("format-*")), ids=lambda p: p.name)
+# A new format fails here until its folder has been made.
+FOLDERS = [HERE / f"format-{number}" for number in range(1, FORMAT + 1)]
+pytestmark = pytest.mark.parametrize("folder", FOLDERS, ids=lambda folder: folder.name)
 
 
 @pytest.fixture
@@ -107,8 +110,9 @@ def test_stored_versions_can_be_searched_and_their_aliases_rolled_back(api, fold
     assert found(q="PREMIÈRE") == found(tag="team=triage") == found(tag="team") == [("chest", 1)]
     pumps = api.fetch("/v1/models/pumps/versions/1")
     assert found(dataset=pumps["dataset"], method="auto") == [("pumps", 1)]
-    assert found(data_sha256=hashlib.sha256(pumps_csv()).hexdigest()) == [("pumps", 1)]
-    assert found(problem_sha256=problem_sha256(pumps["problem"])) == [("pumps", 1)]
+    of_its_data = found(dataset=pumps["dataset"])
+    assert found(data_sha256=hashlib.sha256(pumps_csv()).hexdigest()) == of_its_data
+    assert found(problem_sha256=problem_sha256(pumps["problem"])) == of_its_data
     assert [model["name"] for model in api.fetch("/v1/models", q="gauss")["items"]] == ["gaussians"]
     moves = api.fetch("/v1/models/chest/aliases/live/history")["items"]
     assert [(move["previous"], move["version"]) for move in moves] == [(3, 1), (1, 3), (None, 1)]
