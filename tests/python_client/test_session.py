@@ -18,7 +18,7 @@ from asknext.client import (
     Unreachable,
     session,
 )
-from tests.client import RASH
+from tests.client import GLUCOSE, RASH, glucose_csv
 
 LOST = httpx.ReadError("the reply was lost")
 NO_ITEMS = {"items": [], "next": None}
@@ -88,6 +88,17 @@ def test_a_lost_reply_is_asked_for_again_only_where_that_is_safe(client, wire, p
         with pytest.raises(Unreachable):
             write()
         assert len(wire.requests) == sent + 1
+
+
+def test_a_lost_reply_repeats_neither_a_rollback_nor_an_evaluation(client, wire, pauses):
+    dataset = client.datasets.upload(glucose_csv())["id"]
+    for _ in range(3):
+        client.build("m", GLUCOSE, dataset=dataset, method={"name": "top_down"}, alias="live")
+    wire.mishaps = [LOST]
+    assert client.aliases.rollback("m")["version"] == 2
+    wire.mishaps = [LOST]
+    client.evaluations.start("m", dataset)
+    assert len(client.request("GET", "/v1/evaluations").json()["items"]) == 1
 
 
 def test_a_wait_outlasts_an_outage_that_a_read_does_not(client, wire, pauses):

@@ -38,7 +38,7 @@ class Builds(Resource):
         **options: Unpack[BuildOptions],
     ) -> Job[Build]:
         body = {"problem": problem} | given(options)
-        state = self._session.create(path("models", model, "builds"), body, idempotency_key)
+        state = self._session.post_once(path("models", model, "builds"), body, idempotency_key)
         return Job(self._session, "builds", state)
 
     def get(self, build: str) -> Job[Build]:
@@ -63,7 +63,7 @@ class Comparisons(Resource):
     ) -> Job[Comparison]:
         """Builds with each of `methods`, or with all that suit. It moves no alias."""
         body = {"problem": problem} | given(options)
-        state = self._session.create(path("models", model, "comparisons"), body, idempotency_key)
+        state = self._session.post_once(path("models", model, "comparisons"), body, idempotency_key)
         return Job(self._session, "comparisons", state)
 
     def get(self, comparison: str) -> Job[Comparison]:
@@ -86,7 +86,7 @@ class Evaluations(Resource):
         other = given({"version": against, "model": against_model}) or None
         body = {"target": target, "weight": weight, "against": other, "time_limit": time_limit}
         where = path("models", model, "versions", version, "evaluations")
-        state = self._session.json("POST", where, {"dataset": dataset} | given(body))
+        state = self._session.post_once(where, {"dataset": dataset} | given(body))
         return Job(self._session, "evaluations", state)
 
     def get(self, evaluation: str) -> Job[Evaluation]:

@@ -19,7 +19,7 @@ class Cases(Resource):
         **known: Unpack[ClassifyRequest],
     ) -> Case:
         body = given({"model": model, "reference": reference, **known})
-        return self._session.create(path("cases"), body, idempotency_key)
+        return self._session.post_once(path("cases"), body, idempotency_key)
 
     def get(self, case: str) -> Case:
         return self._session.get(path("cases", case))

@@ -71,7 +71,7 @@ class Aliases(Resource):
 
     def rollback(self, model: str, alias: str = "live", *, if_version: int | None = None) -> Alias:
         where = path("models", model, "aliases", alias, "rollback")
-        return self._session.json("POST", where, given({"if_version": if_version}))
+        return self._session.post_once(where, given({"if_version": if_version}))
 
     def delete(self, model: str, alias: str, *, if_version: int | None = None) -> None:
         where = path("models", model, "aliases", alias)

@@ -90,7 +90,7 @@ class Session:
                 return
             query["cursor"] = page["next"]
 
-    def create(self, path: str, body: Any, idempotency_key: str | None = None) -> Any:
+    def post_once(self, path: str, body: Any, idempotency_key: str | None = None) -> Any:
         """Only for an operation that takes an Idempotency-Key, which makes it safe to repeat."""
         headers = {"Idempotency-Key": idempotency_key or uuid.uuid4().hex}
         return self.json("POST", path, body, headers=headers, repeatable=True)
