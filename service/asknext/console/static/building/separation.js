@@ -1,7 +1,7 @@
 // How well one column tells the classes apart, as a chart and in words.
 
 import { h } from "../common/dom.js";
-import { amount } from "../common/format.js";
+import { amount, sum } from "../common/format.js";
 import { legend, segment, track } from "../parts/charts.js";
 
 const COLOURS = 6;
@@ -14,7 +14,6 @@ const STRENGTHS = [
   [0, "Hardly or not"],
 ];
 
-const sum = (values) => values.reduce((a, b) => a + b, 0);
 const rowsOf = (column) => Object.values(column.by_class ?? {}).map(({ counts }) => counts);
 
 /** Cramér's V less what chance alone gives, so that a column of identifiers scores 0. */

@@ -5,7 +5,7 @@ import { session } from "./session.js";
 const PAGE = 1000;
 const UNREACHABLE = "The service did not answer. Check your connection, and try again.";
 
-export class Refusal extends Error {
+class Refusal extends Error {
   constructor({ status = 0, code, detail, errors = [] }) {
     super(detail);
     Object.assign(this, { status, code, errors });

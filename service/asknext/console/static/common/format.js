@@ -8,6 +8,7 @@ const dateAndTime = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", ti
 // Sums of shares miss 0 and 1 by rounding.
 const ROUNDING = 1e-12;
 
+export const sum = (values) => values.reduce((a, b) => a + b, 0);
 export const amount = (value) => (Math.abs(value) < 1 ? threeDigits : twoDecimals)(value);
 export const moment = (text) => dateAndTime.format(new Date(text));
 export const count = (n, one, many = `${one}s`) => `${amount(n)} ${n === 1 ? one : many}`;

@@ -1,7 +1,7 @@
 // A version's report, as charts.
 
 import { h } from "../common/dom.js";
-import { amount, percent } from "../common/format.js";
+import { amount, percent, sum } from "../common/format.js";
 import { bars, costBars, largestFirst, segment, shareBars, tile } from "../parts/charts.js";
 import { card, notes } from "../parts/page.js";
 import { MOST_MATRIX_COLUMNS, matrix } from "../parts/tables.js";
@@ -17,8 +17,6 @@ export const classNames = (problem) => problem.classes.map(({ name }) => name);
 export const decisionNames = (problem) =>
   [...problem.classes, ...(problem.extra_decisions ?? [])].map(({ name }) => name);
 export const intervalText = (interval) => `95% interval ${interval.map(amount).join(" to ")}`;
-
-const sum = (values) => values.reduce((a, b) => a + b, 0);
 
 export function decidedRightly({ confusion }) {
   return confusion && sum(Object.entries(confusion).map(([name, decided]) => decided[name]));

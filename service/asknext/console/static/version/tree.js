@@ -1,7 +1,7 @@
 // A version's tree, beside the particulars of the step that is selected.
 
 import { fill, h } from "../common/dom.js";
-import { amount, count, percent } from "../common/format.js";
+import { amount, count, percent, sum } from "../common/format.js";
 import { largestFirst, shareBars } from "../parts/charts.js";
 import { button } from "../parts/controls.js";
 import { facts, failure } from "../parts/page.js";
@@ -13,7 +13,7 @@ const MOST_ROWS = 2000;
 
 function particulars(node, problem) {
   const way = ancestry(node).slice(1);
-  const paid = way.reduce((total, { parent }) => total + parent.cost, 0);
+  const paid = sum(way.map(({ parent }) => parent.cost));
   const byOutcome = problem.features.some(
     (feature) => feature.outcome_costs && way.some(({ parent }) => parent.feature === feature.name),
   );
