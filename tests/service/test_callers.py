@@ -67,6 +67,12 @@ def test_the_commands_in_the_docs_run(shell, client):
     assert json.loads(printed[printed.index("\n{\n") :])["decision"] == "worn"
 
 
+def test_the_interview_in_the_readme_reaches_a_decision(shell):
+    [command] = [block for block in blocks("README.md", "sh") if " ask " in block]
+    printed = shell(f"printf 'yes\\npositive\\n' | {command.removeprefix('.venv/bin/')}")
+    assert "Decision: flu" in printed
+
+
 def test_the_python_in_the_docs_runs(shell, client):
     Path("docs.py").write_text("".join(blocks("docs/client.md", "python")))
     printed = shell("python docs.py")
