@@ -6,121 +6,7 @@ info:
 security:
 - key: []
 paths:
-  /v1/models/{model}/aliases/{alias}:
-    get:
-      responses:
-        default:
-          $ref: '#/components/responses/OtherError'
-        '200':
-          description: OK
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/Alias'
-              example:
-                model: triage
-                alias: live
-                version: 1
-        '401':
-          $ref: '#/components/responses/Error401'
-        '403':
-          $ref: '#/components/responses/Error403'
-        '404':
-          $ref: '#/components/responses/Error404'
-      summary: Look up the version that an alias points at
-      description: It is answered from memory, with the version that classify would use.
-      tags:
-      - aliases
-      operationId: get_alias
-      x-role: classify
-    parameters:
-    - in: path
-      name: model
-      required: true
-      schema:
-        type: string
-    - in: path
-      name: alias
-      required: true
-      schema:
-        type: string
-    put:
-      responses:
-        default:
-          $ref: '#/components/responses/OtherError'
-        '200':
-          description: OK
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/Alias'
-              example:
-                model: triage
-                alias: live
-                version: 1
-        '400':
-          $ref: '#/components/responses/Error400'
-        '401':
-          $ref: '#/components/responses/Error401'
-        '403':
-          $ref: '#/components/responses/Error403'
-        '404':
-          $ref: '#/components/responses/Error404'
-        '409':
-          $ref: '#/components/responses/Error409'
-        '410':
-          $ref: '#/components/responses/Error410'
-        '413':
-          $ref: '#/components/responses/Error413'
-        '422':
-          $ref: '#/components/responses/Error422'
-      summary: Point an alias at a version
-      description: By the time this answers, every process serves the new version.
-      tags:
-      - aliases
-      operationId: set_alias
-      requestBody:
-        required: true
-        content:
-          application/json:
-            schema:
-              $ref: '#/components/schemas/AliasRequest'
-            example:
-              version: 1
-      x-role: admin
-    delete:
-      responses:
-        default:
-          $ref: '#/components/responses/OtherError'
-        '204':
-          description: No Content
-        '401':
-          $ref: '#/components/responses/Error401'
-        '403':
-          $ref: '#/components/responses/Error403'
-        '404':
-          $ref: '#/components/responses/Error404'
-        '409':
-          $ref: '#/components/responses/Error409'
-        '414':
-          $ref: '#/components/responses/Error414'
-        '422':
-          $ref: '#/components/responses/Error422'
-      summary: Delete an alias
-      description: Its history stays. Without `live`, classify must name a version.
-      tags:
-      - aliases
-      operationId: delete_alias
-      parameters:
-      - in: query
-        name: if_version
-        description: Answer 409 and change nothing, unless the alias points at this version now.
-        schema:
-          type: integer
-          minimum: 1
-        required: false
-      x-role: admin
-  /v1/models/{model}/aliases/{alias}/rollback:
+  /v1/models/{model}/classify:
     post:
       responses:
         default:
@@ -130,11 +16,27 @@ paths:
           content:
             application/json:
               schema:
-                $ref: '#/components/schemas/Alias'
+                $ref: '#/components/schemas/ClassifyReply'
               example:
                 model: triage
-                alias: live
                 version: 1
+                status: ask
+                ask:
+                  feature: swab
+                  cost: 15.0
+                  kind: categorical
+                  outcomes:
+                  - negative
+                  - positive
+                  question: What does the flu swab show?
+                decision: null
+                reason: null
+                provisional: pneumonia
+                probabilities:
+                  cold: 0.171
+                  flu: 0.592
+                  pneumonia: 0.237
+                plan: tree
         '400':
           $ref: '#/components/responses/Error400'
         '401':
@@ -143,30 +45,107 @@ paths:
           $ref: '#/components/responses/Error403'
         '404':
           $ref: '#/components/responses/Error404'
-        '409':
-          $ref: '#/components/responses/Error409'
         '410':
           $ref: '#/components/responses/Error410'
         '413':
           $ref: '#/components/responses/Error413'
         '422':
           $ref: '#/components/responses/Error422'
-      summary: Undo an alias's last move, or its deletion
-      description: 'Each call goes one move further back. With `if_version` or an `Idempotency-Key` it
-        is safe
-
-        to retry.'
+      summary: Get the next feature to measure, or the decision
+      description: 'Keeps no state: send all that is known so far.'
       tags:
-      - aliases
-      operationId: roll_back_alias
+      - classify
+      operationId: classify_case
       requestBody:
         required: false
         content:
           application/json:
             schema:
-              $ref: '#/components/schemas/AliasCondition'
+              $ref: '#/components/schemas/ClassifyRequest'
             example:
-              if_version: 2
+              answers:
+                fever: 'yes'
+      x-role: classify
+    parameters:
+    - in: path
+      name: model
+      required: true
+      schema:
+        type: string
+  /v1/cases:
+    post:
+      responses:
+        default:
+          $ref: '#/components/responses/OtherError'
+        '201':
+          description: Created
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Case'
+              example:
+                id: c41b7a0e52d94f3b8a6e0d9c7f215b84
+                model: triage
+                version: 1
+                reference: visit-1042
+                status: ask
+                ask:
+                  feature: swab
+                  kind: categorical
+                  cost: 15
+                  outcomes:
+                  - negative
+                  - positive
+                decision: null
+                reason: null
+                provisional: pneumonia
+                probabilities:
+                  cold: 0.171
+                  flu: 0.592
+                  pneumonia: 0.237
+                plan: tree
+                answers:
+                  fever: 'yes'
+                unavailable: []
+                spent: 1
+                budget: null
+                actual: null
+                revision: 4
+                created_at: '2026-03-02T09:15:04.120+00:00'
+                updated_at: '2026-03-02T09:15:04.120+00:00'
+          headers:
+            Location:
+              description: Where to GET it.
+              schema:
+                type: string
+        '400':
+          $ref: '#/components/responses/Error400'
+        '401':
+          $ref: '#/components/responses/Error401'
+        '403':
+          $ref: '#/components/responses/Error403'
+        '404':
+          $ref: '#/components/responses/Error404'
+        '410':
+          $ref: '#/components/responses/Error410'
+        '413':
+          $ref: '#/components/responses/Error413'
+        '422':
+          $ref: '#/components/responses/Error422'
+      summary: Open a case, and get its first step
+      description: It stays on the version that it begins with. Answers that it begins with are not billed.
+      tags:
+      - cases
+      operationId: open_case
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/CaseRequest'
+            example:
+              model: triage
+              reference: visit-1042
       parameters:
       - in: header
         name: Idempotency-Key
@@ -176,19 +155,7 @@ paths:
           type: string
           minLength: 1
           maxLength: 255
-      x-role: admin
-    parameters:
-    - in: path
-      name: model
-      required: true
-      schema:
-        type: string
-    - in: path
-      name: alias
-      required: true
-      schema:
-        type: string
-  /v1/models/{model}/aliases/{alias}/history:
+      x-role: classify
     get:
       responses:
         default:
@@ -198,72 +165,7 @@ paths:
           content:
             application/json:
               schema:
-                $ref: '#/components/schemas/AliasMovePage'
-        '401':
-          $ref: '#/components/responses/Error401'
-        '403':
-          $ref: '#/components/responses/Error403'
-        '404':
-          $ref: '#/components/responses/Error404'
-        '414':
-          $ref: '#/components/responses/Error414'
-        '422':
-          $ref: '#/components/responses/Error422'
-      summary: List an alias's moves, newest first, with key and time
-      tags:
-      - aliases
-      operationId: list_alias_history
-      parameters:
-      - in: query
-        name: cursor
-        description: The `next` of the page before.
-        schema:
-          type: string
-          pattern: ^[0-9]{1,18}$
-        required: false
-      - in: query
-        name: limit
-        schema:
-          type: integer
-          default: 100
-          minimum: 1
-          maximum: 1000
-        required: false
-      x-role: build
-    parameters:
-    - in: path
-      name: model
-      required: true
-      schema:
-        type: string
-    - in: path
-      name: alias
-      required: true
-      schema:
-        type: string
-  /v1/audit:
-    get:
-      responses:
-        default:
-          $ref: '#/components/responses/OtherError'
-        '200':
-          description: OK
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/AuditEntryPage'
-              example:
-                items:
-                - id: 41
-                  at: '2027-01-04T09:30:00.000+00:00'
-                  key: 0b9e2f74c1d54a6f8e3a7c5d1f20b6e9
-                  key_name: bootstrap
-                  action: key.revoke
-                  model: null
-                  details:
-                    key: 5d0c6a1f3b7e4c28a9f1e6b2d4c87a30
-                    name: ward tablets
-                next: null
+                $ref: '#/components/schemas/CaseSummaryPage'
         '401':
           $ref: '#/components/responses/Error401'
         '403':
@@ -272,10 +174,10 @@ paths:
           $ref: '#/components/responses/Error414'
         '422':
           $ref: '#/components/responses/Error422'
-      summary: List changes, newest first
+      summary: List cases, newest first, without their answers
       tags:
-      - audit
-      operationId: list_audit_entries
+      - cases
+      operationId: list_cases
       parameters:
       - in: query
         name: cursor
@@ -294,42 +196,340 @@ paths:
         required: false
       - in: query
         name: model
-        description: Only changes to this model.
+        description: Only this model's.
         schema:
           type: string
           pattern: ^[a-z][a-z0-9_-]{0,62}$(?!\n)
         required: false
       - in: query
-        name: key
-        description: Only those made with the key of this id.
+        name: version
+        description: With `model`.
+        schema:
+          type: integer
+          minimum: 1
+          maximum: 2147483648
+        required: false
+      - in: query
+        name: status
+        schema:
+          type: string
+          enum:
+          - ask
+          - decided
+        required: false
+      - in: query
+        name: reference
+        description: Only those with exactly this reference.
         schema:
           type: string
           minLength: 1
           maxLength: 500
         required: false
-      - in: query
-        name: action
-        description: Only this action, such as `alias.move`.
-        schema:
-          type: string
-          minLength: 1
-          maxLength: 500
-        required: false
-      - in: query
-        name: since
-        description: From this moment on.
-        schema:
-          type: string
-          format: date-time
-        required: false
-      - in: query
-        name: until
-        description: Before this moment.
-        schema:
-          type: string
-          format: date-time
-        required: false
+      x-role: classify
+  /v1/cases/{case}:
+    get:
+      responses:
+        default:
+          $ref: '#/components/responses/OtherError'
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Case'
+              example:
+                id: c41b7a0e52d94f3b8a6e0d9c7f215b84
+                model: triage
+                version: 1
+                reference: visit-1042
+                status: ask
+                ask:
+                  feature: swab
+                  kind: categorical
+                  cost: 15
+                  outcomes:
+                  - negative
+                  - positive
+                decision: null
+                reason: null
+                provisional: pneumonia
+                probabilities:
+                  cold: 0.171
+                  flu: 0.592
+                  pneumonia: 0.237
+                plan: tree
+                answers:
+                  fever: 'yes'
+                unavailable: []
+                spent: 1
+                budget: null
+                actual: null
+                revision: 4
+                created_at: '2026-03-02T09:15:04.120+00:00'
+                updated_at: '2026-03-02T09:15:04.120+00:00'
+        '401':
+          $ref: '#/components/responses/Error401'
+        '403':
+          $ref: '#/components/responses/Error403'
+        '404':
+          $ref: '#/components/responses/Error404'
+        '422':
+          $ref: '#/components/responses/Error422'
+      summary: Get a case and its present step
+      tags:
+      - cases
+      operationId: get_case
+      x-role: classify
+    parameters:
+    - in: path
+      name: case
+      required: true
+      schema:
+        type: string
+    patch:
+      responses:
+        default:
+          $ref: '#/components/responses/OtherError'
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Case'
+              example:
+                id: c41b7a0e52d94f3b8a6e0d9c7f215b84
+                model: triage
+                version: 1
+                reference: visit-1042
+                status: ask
+                ask:
+                  feature: swab
+                  kind: categorical
+                  cost: 15
+                  outcomes:
+                  - negative
+                  - positive
+                decision: null
+                reason: null
+                provisional: pneumonia
+                probabilities:
+                  cold: 0.171
+                  flu: 0.592
+                  pneumonia: 0.237
+                plan: tree
+                answers:
+                  fever: 'yes'
+                unavailable: []
+                spent: 1
+                budget: null
+                actual: null
+                revision: 4
+                created_at: '2026-03-02T09:15:04.120+00:00'
+                updated_at: '2026-03-02T09:15:04.120+00:00'
+        '400':
+          $ref: '#/components/responses/Error400'
+        '401':
+          $ref: '#/components/responses/Error401'
+        '403':
+          $ref: '#/components/responses/Error403'
+        '404':
+          $ref: '#/components/responses/Error404'
+        '409':
+          $ref: '#/components/responses/Error409'
+        '410':
+          $ref: '#/components/responses/Error410'
+        '413':
+          $ref: '#/components/responses/Error413'
+        '422':
+          $ref: '#/components/responses/Error422'
+      summary: Answer, correct or retract, and get the next step
+      description: It is stored before the reply. A repeat changes nothing, and neither does a refused
+        request.
+      tags:
+      - cases
+      operationId: update_case
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/CaseUpdate'
+            example:
+              answers:
+                fever: 'yes'
+      x-role: classify
+    delete:
+      responses:
+        default:
+          $ref: '#/components/responses/OtherError'
+        '204':
+          description: No Content
+        '401':
+          $ref: '#/components/responses/Error401'
+        '403':
+          $ref: '#/components/responses/Error403'
+        '404':
+          $ref: '#/components/responses/Error404'
+        '422':
+          $ref: '#/components/responses/Error422'
+      summary: Erase a case, with its answers, its reference and its history
+      description: A dataset that was made from it keeps its row, until that dataset is deleted.
+      tags:
+      - cases
+      operationId: delete_case
       x-role: admin
+  /v1/cases/{case}/events:
+    get:
+      responses:
+        default:
+          $ref: '#/components/responses/OtherError'
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/CaseEventPage'
+              example:
+                items:
+                - number: 1
+                  type: opened
+                  options: {}
+                  at: '2026-03-02T09:15:04.120+00:00'
+                  key: 5f0c1d7e9b3a4c62a8e4d1f07b6c9a35
+                - number: 2
+                  type: asked
+                  feature: fever
+                  cost: 1
+                  at: '2026-03-02T09:15:04.120+00:00'
+                  key: 5f0c1d7e9b3a4c62a8e4d1f07b6c9a35
+                - number: 3
+                  type: answered
+                  feature: fever
+                  value: 'yes'
+                  cost: 1
+                  volunteered: false
+                  at: '2026-03-02T09:15:04.120+00:00'
+                  key: 5f0c1d7e9b3a4c62a8e4d1f07b6c9a35
+                - number: 4
+                  type: asked
+                  feature: swab
+                  cost: 15
+                  at: '2026-03-02T09:15:04.120+00:00'
+                  key: 5f0c1d7e9b3a4c62a8e4d1f07b6c9a35
+                next: null
+        '401':
+          $ref: '#/components/responses/Error401'
+        '403':
+          $ref: '#/components/responses/Error403'
+        '404':
+          $ref: '#/components/responses/Error404'
+        '414':
+          $ref: '#/components/responses/Error414'
+        '422':
+          $ref: '#/components/responses/Error422'
+      summary: List what was asked, answered and decided, by whom and when, oldest first
+      tags:
+      - cases
+      operationId: list_case_events
+      parameters:
+      - in: query
+        name: cursor
+        description: The `next` of the page before.
+        schema:
+          type: string
+          pattern: ^[0-9]{1,18}$
+        required: false
+      - in: query
+        name: limit
+        schema:
+          type: integer
+          default: 100
+          minimum: 1
+          maximum: 1000
+        required: false
+      x-role: classify
+    parameters:
+    - in: path
+      name: case
+      required: true
+      schema:
+        type: string
+  /v1/cases/{case}/actual:
+    put:
+      responses:
+        default:
+          $ref: '#/components/responses/OtherError'
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Case'
+              example:
+                id: c41b7a0e52d94f3b8a6e0d9c7f215b84
+                model: triage
+                version: 1
+                reference: visit-1042
+                status: ask
+                ask:
+                  feature: swab
+                  kind: categorical
+                  cost: 15
+                  outcomes:
+                  - negative
+                  - positive
+                decision: null
+                reason: null
+                provisional: pneumonia
+                probabilities:
+                  cold: 0.171
+                  flu: 0.592
+                  pneumonia: 0.237
+                plan: tree
+                answers:
+                  fever: 'yes'
+                unavailable: []
+                spent: 1
+                budget: null
+                actual: null
+                revision: 4
+                created_at: '2026-03-02T09:15:04.120+00:00'
+                updated_at: '2026-03-02T09:15:04.120+00:00'
+        '400':
+          $ref: '#/components/responses/Error400'
+        '401':
+          $ref: '#/components/responses/Error401'
+        '403':
+          $ref: '#/components/responses/Error403'
+        '404':
+          $ref: '#/components/responses/Error404'
+        '409':
+          $ref: '#/components/responses/Error409'
+        '410':
+          $ref: '#/components/responses/Error410'
+        '413':
+          $ref: '#/components/responses/Error413'
+        '422':
+          $ref: '#/components/responses/Error422'
+      summary: Record the class that a case turned out to be
+      tags:
+      - cases
+      operationId: record_actual_class
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Actual'
+            example:
+              class: flu
+      x-role: classify
+    parameters:
+    - in: path
+      name: case
+      required: true
+      schema:
+        type: string
   /v1/models/{model}/builds:
     post:
       responses:
@@ -662,6 +862,8 @@ paths:
           $ref: '#/components/responses/Error403'
         '404':
           $ref: '#/components/responses/Error404'
+        '422':
+          $ref: '#/components/responses/Error422'
       summary: Poll a build
       tags:
       - builds
@@ -707,6 +909,8 @@ paths:
           $ref: '#/components/responses/Error404'
         '409':
           $ref: '#/components/responses/Error409'
+        '422':
+          $ref: '#/components/responses/Error422'
       summary: Cancel a build
       description: Safe to repeat. A cancelled build never makes a version.
       tags:
@@ -759,899 +963,6 @@ paths:
           maximum: 1000
         required: false
       x-role: build
-  /v1/models/{model}/versions/{version}/performance:
-    get:
-      responses:
-        default:
-          $ref: '#/components/responses/OtherError'
-        '200':
-          description: OK
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/VersionPerformance'
-        '401':
-          $ref: '#/components/responses/Error401'
-        '403':
-          $ref: '#/components/responses/Error403'
-        '404':
-          $ref: '#/components/responses/Error404'
-        '410':
-          $ref: '#/components/responses/Error410'
-      summary: Get a version's real cost and recall, beside what its report promised
-      description: Counts the decided cases whose actual class was recorded.
-      tags:
-      - case-results
-      operationId: get_performance
-      x-role: build
-    parameters:
-    - in: path
-      name: model
-      required: true
-      schema:
-        type: string
-    - in: path
-      name: version
-      required: true
-      schema:
-        type: string
-  /v1/case-datasets:
-    post:
-      responses:
-        default:
-          $ref: '#/components/responses/OtherError'
-        '202':
-          description: Accepted
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/CaseDataset'
-          headers:
-            Location:
-              description: Where to GET it.
-              schema:
-                type: string
-        '400':
-          $ref: '#/components/responses/Error400'
-        '401':
-          $ref: '#/components/responses/Error401'
-        '403':
-          $ref: '#/components/responses/Error403'
-        '404':
-          $ref: '#/components/responses/Error404'
-        '410':
-          $ref: '#/components/responses/Error410'
-        '413':
-          $ref: '#/components/responses/Error413'
-        '422':
-          $ref: '#/components/responses/Error422'
-        '429':
-          $ref: '#/components/responses/Error429'
-      summary: Make a dataset of the decided cases whose actual class was recorded
-      description: 'A feature that was not asked is a gap. The job ends with the dataset''s id, and a
-        problem with
-
-        which to build from it: that of `version`, or else of `live`.'
-      tags:
-      - case-results
-      operationId: make_case_dataset
-      requestBody:
-        required: true
-        content:
-          application/json:
-            schema:
-              $ref: '#/components/schemas/CaseDatasetRequest'
-            example:
-              model: triage
-      parameters:
-      - in: header
-        name: Idempotency-Key
-        description: Any text that is new for each request, such as a UUID. A repeat with the same text
-          creates nothing, and gets what the first request created. With another body it is 422.
-        schema:
-          type: string
-          minLength: 1
-          maxLength: 255
-      x-role: build
-  /v1/case-datasets/{job}:
-    get:
-      responses:
-        default:
-          $ref: '#/components/responses/OtherError'
-        '200':
-          description: OK
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/CaseDataset'
-        '401':
-          $ref: '#/components/responses/Error401'
-        '403':
-          $ref: '#/components/responses/Error403'
-        '404':
-          $ref: '#/components/responses/Error404'
-      summary: Poll the making of a dataset from cases
-      tags:
-      - case-results
-      operationId: get_case_dataset
-      x-role: build
-    parameters:
-    - in: path
-      name: job
-      required: true
-      schema:
-        type: string
-  /v1/cases:
-    post:
-      responses:
-        default:
-          $ref: '#/components/responses/OtherError'
-        '201':
-          description: Created
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/Case'
-              example:
-                id: c41b7a0e52d94f3b8a6e0d9c7f215b84
-                model: triage
-                version: 1
-                reference: visit-1042
-                status: ask
-                ask:
-                  feature: swab
-                  kind: categorical
-                  cost: 15
-                  outcomes:
-                  - negative
-                  - positive
-                decision: null
-                reason: null
-                provisional: pneumonia
-                probabilities:
-                  cold: 0.171
-                  flu: 0.592
-                  pneumonia: 0.237
-                plan: tree
-                answers:
-                  fever: 'yes'
-                unavailable: []
-                spent: 1
-                budget: null
-                actual: null
-                revision: 4
-                created_at: '2026-03-02T09:15:04.120+00:00'
-                updated_at: '2026-03-02T09:15:04.120+00:00'
-          headers:
-            Location:
-              description: Where to GET it.
-              schema:
-                type: string
-        '400':
-          $ref: '#/components/responses/Error400'
-        '401':
-          $ref: '#/components/responses/Error401'
-        '403':
-          $ref: '#/components/responses/Error403'
-        '404':
-          $ref: '#/components/responses/Error404'
-        '410':
-          $ref: '#/components/responses/Error410'
-        '413':
-          $ref: '#/components/responses/Error413'
-        '422':
-          $ref: '#/components/responses/Error422'
-      summary: Open a case, and get its first step
-      description: It stays on the version that it begins with. Answers that it begins with are not billed.
-      tags:
-      - cases
-      operationId: open_case
-      requestBody:
-        required: true
-        content:
-          application/json:
-            schema:
-              $ref: '#/components/schemas/CaseRequest'
-            example:
-              model: triage
-              reference: visit-1042
-      parameters:
-      - in: header
-        name: Idempotency-Key
-        description: Any text that is new for each request, such as a UUID. A repeat with the same text
-          creates nothing, and gets what the first request created. With another body it is 422.
-        schema:
-          type: string
-          minLength: 1
-          maxLength: 255
-      x-role: classify
-    get:
-      responses:
-        default:
-          $ref: '#/components/responses/OtherError'
-        '200':
-          description: OK
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/CaseSummaryPage'
-        '401':
-          $ref: '#/components/responses/Error401'
-        '403':
-          $ref: '#/components/responses/Error403'
-        '414':
-          $ref: '#/components/responses/Error414'
-        '422':
-          $ref: '#/components/responses/Error422'
-      summary: List cases, newest first, without their answers
-      tags:
-      - cases
-      operationId: list_cases
-      parameters:
-      - in: query
-        name: cursor
-        description: The `next` of the page before.
-        schema:
-          type: string
-          pattern: ^[0-9]{1,18}$
-        required: false
-      - in: query
-        name: limit
-        schema:
-          type: integer
-          default: 100
-          minimum: 1
-          maximum: 1000
-        required: false
-      - in: query
-        name: model
-        description: Only this model's.
-        schema:
-          type: string
-          pattern: ^[a-z][a-z0-9_-]{0,62}$(?!\n)
-        required: false
-      - in: query
-        name: version
-        description: With `model`.
-        schema:
-          type: integer
-          minimum: 1
-          maximum: 2147483648
-        required: false
-      - in: query
-        name: status
-        schema:
-          type: string
-          enum:
-          - ask
-          - decided
-        required: false
-      - in: query
-        name: reference
-        description: Only those with exactly this reference.
-        schema:
-          type: string
-          minLength: 1
-          maxLength: 500
-        required: false
-      x-role: classify
-  /v1/cases/{case}:
-    get:
-      responses:
-        default:
-          $ref: '#/components/responses/OtherError'
-        '200':
-          description: OK
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/Case'
-              example:
-                id: c41b7a0e52d94f3b8a6e0d9c7f215b84
-                model: triage
-                version: 1
-                reference: visit-1042
-                status: ask
-                ask:
-                  feature: swab
-                  kind: categorical
-                  cost: 15
-                  outcomes:
-                  - negative
-                  - positive
-                decision: null
-                reason: null
-                provisional: pneumonia
-                probabilities:
-                  cold: 0.171
-                  flu: 0.592
-                  pneumonia: 0.237
-                plan: tree
-                answers:
-                  fever: 'yes'
-                unavailable: []
-                spent: 1
-                budget: null
-                actual: null
-                revision: 4
-                created_at: '2026-03-02T09:15:04.120+00:00'
-                updated_at: '2026-03-02T09:15:04.120+00:00'
-        '401':
-          $ref: '#/components/responses/Error401'
-        '403':
-          $ref: '#/components/responses/Error403'
-        '404':
-          $ref: '#/components/responses/Error404'
-      summary: Get a case and its present step
-      tags:
-      - cases
-      operationId: get_case
-      x-role: classify
-    parameters:
-    - in: path
-      name: case
-      required: true
-      schema:
-        type: string
-    patch:
-      responses:
-        default:
-          $ref: '#/components/responses/OtherError'
-        '200':
-          description: OK
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/Case'
-              example:
-                id: c41b7a0e52d94f3b8a6e0d9c7f215b84
-                model: triage
-                version: 1
-                reference: visit-1042
-                status: ask
-                ask:
-                  feature: swab
-                  kind: categorical
-                  cost: 15
-                  outcomes:
-                  - negative
-                  - positive
-                decision: null
-                reason: null
-                provisional: pneumonia
-                probabilities:
-                  cold: 0.171
-                  flu: 0.592
-                  pneumonia: 0.237
-                plan: tree
-                answers:
-                  fever: 'yes'
-                unavailable: []
-                spent: 1
-                budget: null
-                actual: null
-                revision: 4
-                created_at: '2026-03-02T09:15:04.120+00:00'
-                updated_at: '2026-03-02T09:15:04.120+00:00'
-        '400':
-          $ref: '#/components/responses/Error400'
-        '401':
-          $ref: '#/components/responses/Error401'
-        '403':
-          $ref: '#/components/responses/Error403'
-        '404':
-          $ref: '#/components/responses/Error404'
-        '409':
-          $ref: '#/components/responses/Error409'
-        '410':
-          $ref: '#/components/responses/Error410'
-        '413':
-          $ref: '#/components/responses/Error413'
-        '422':
-          $ref: '#/components/responses/Error422'
-      summary: Answer, correct or retract, and get the next step
-      description: It is stored before the reply. A repeat changes nothing, and neither does a refused
-        request.
-      tags:
-      - cases
-      operationId: update_case
-      requestBody:
-        required: true
-        content:
-          application/json:
-            schema:
-              $ref: '#/components/schemas/CaseUpdate'
-            example:
-              answers:
-                fever: 'yes'
-      x-role: classify
-    delete:
-      responses:
-        default:
-          $ref: '#/components/responses/OtherError'
-        '204':
-          description: No Content
-        '401':
-          $ref: '#/components/responses/Error401'
-        '403':
-          $ref: '#/components/responses/Error403'
-        '404':
-          $ref: '#/components/responses/Error404'
-      summary: Erase a case, with its answers, its reference and its history
-      description: A dataset that was made from it keeps its row, until that dataset is deleted.
-      tags:
-      - cases
-      operationId: delete_case
-      x-role: admin
-  /v1/cases/{case}/events:
-    get:
-      responses:
-        default:
-          $ref: '#/components/responses/OtherError'
-        '200':
-          description: OK
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/CaseEventPage'
-              example:
-                items:
-                - number: 1
-                  type: opened
-                  options: {}
-                  at: '2026-03-02T09:15:04.120+00:00'
-                  key: 5f0c1d7e9b3a4c62a8e4d1f07b6c9a35
-                - number: 2
-                  type: asked
-                  feature: fever
-                  cost: 1
-                  at: '2026-03-02T09:15:04.120+00:00'
-                  key: 5f0c1d7e9b3a4c62a8e4d1f07b6c9a35
-                - number: 3
-                  type: answered
-                  feature: fever
-                  value: 'yes'
-                  cost: 1
-                  volunteered: false
-                  at: '2026-03-02T09:15:04.120+00:00'
-                  key: 5f0c1d7e9b3a4c62a8e4d1f07b6c9a35
-                - number: 4
-                  type: asked
-                  feature: swab
-                  cost: 15
-                  at: '2026-03-02T09:15:04.120+00:00'
-                  key: 5f0c1d7e9b3a4c62a8e4d1f07b6c9a35
-                next: null
-        '401':
-          $ref: '#/components/responses/Error401'
-        '403':
-          $ref: '#/components/responses/Error403'
-        '404':
-          $ref: '#/components/responses/Error404'
-        '414':
-          $ref: '#/components/responses/Error414'
-        '422':
-          $ref: '#/components/responses/Error422'
-      summary: List what was asked, answered and decided, by whom and when, oldest first
-      tags:
-      - cases
-      operationId: list_case_events
-      parameters:
-      - in: query
-        name: cursor
-        description: The `next` of the page before.
-        schema:
-          type: string
-          pattern: ^[0-9]{1,18}$
-        required: false
-      - in: query
-        name: limit
-        schema:
-          type: integer
-          default: 100
-          minimum: 1
-          maximum: 1000
-        required: false
-      x-role: classify
-    parameters:
-    - in: path
-      name: case
-      required: true
-      schema:
-        type: string
-  /v1/cases/{case}/actual:
-    put:
-      responses:
-        default:
-          $ref: '#/components/responses/OtherError'
-        '200':
-          description: OK
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/Case'
-              example:
-                id: c41b7a0e52d94f3b8a6e0d9c7f215b84
-                model: triage
-                version: 1
-                reference: visit-1042
-                status: ask
-                ask:
-                  feature: swab
-                  kind: categorical
-                  cost: 15
-                  outcomes:
-                  - negative
-                  - positive
-                decision: null
-                reason: null
-                provisional: pneumonia
-                probabilities:
-                  cold: 0.171
-                  flu: 0.592
-                  pneumonia: 0.237
-                plan: tree
-                answers:
-                  fever: 'yes'
-                unavailable: []
-                spent: 1
-                budget: null
-                actual: null
-                revision: 4
-                created_at: '2026-03-02T09:15:04.120+00:00'
-                updated_at: '2026-03-02T09:15:04.120+00:00'
-        '400':
-          $ref: '#/components/responses/Error400'
-        '401':
-          $ref: '#/components/responses/Error401'
-        '403':
-          $ref: '#/components/responses/Error403'
-        '404':
-          $ref: '#/components/responses/Error404'
-        '409':
-          $ref: '#/components/responses/Error409'
-        '410':
-          $ref: '#/components/responses/Error410'
-        '413':
-          $ref: '#/components/responses/Error413'
-        '422':
-          $ref: '#/components/responses/Error422'
-      summary: Record the class that a case turned out to be
-      tags:
-      - cases
-      operationId: record_actual_class
-      requestBody:
-        required: true
-        content:
-          application/json:
-            schema:
-              $ref: '#/components/schemas/Actual'
-            example:
-              class: flu
-      x-role: classify
-    parameters:
-    - in: path
-      name: case
-      required: true
-      schema:
-        type: string
-  /v1/models/{model}/classify:
-    post:
-      responses:
-        default:
-          $ref: '#/components/responses/OtherError'
-        '200':
-          description: OK
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/ClassifyReply'
-              example:
-                model: triage
-                version: 1
-                status: ask
-                ask:
-                  feature: swab
-                  cost: 15.0
-                  kind: categorical
-                  outcomes:
-                  - negative
-                  - positive
-                  question: What does the flu swab show?
-                decision: null
-                reason: null
-                provisional: pneumonia
-                probabilities:
-                  cold: 0.171
-                  flu: 0.592
-                  pneumonia: 0.237
-                plan: tree
-        '400':
-          $ref: '#/components/responses/Error400'
-        '401':
-          $ref: '#/components/responses/Error401'
-        '403':
-          $ref: '#/components/responses/Error403'
-        '404':
-          $ref: '#/components/responses/Error404'
-        '410':
-          $ref: '#/components/responses/Error410'
-        '413':
-          $ref: '#/components/responses/Error413'
-        '422':
-          $ref: '#/components/responses/Error422'
-      summary: Get the next feature to measure, or the decision
-      description: 'Keeps no state: send all that is known so far.'
-      tags:
-      - classify
-      operationId: classify_case
-      requestBody:
-        required: false
-        content:
-          application/json:
-            schema:
-              $ref: '#/components/schemas/ClassifyRequest'
-            example:
-              answers:
-                fever: 'yes'
-      x-role: classify
-    parameters:
-    - in: path
-      name: model
-      required: true
-      schema:
-        type: string
-  /v1/models/{model}/comparisons:
-    post:
-      responses:
-        default:
-          $ref: '#/components/responses/OtherError'
-        '202':
-          description: Accepted
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/Comparison'
-          headers:
-            Location:
-              description: Where to GET it.
-              schema:
-                type: string
-        '400':
-          $ref: '#/components/responses/Error400'
-        '401':
-          $ref: '#/components/responses/Error401'
-        '403':
-          $ref: '#/components/responses/Error403'
-        '413':
-          $ref: '#/components/responses/Error413'
-        '422':
-          $ref: '#/components/responses/Error422'
-        '429':
-          $ref: '#/components/responses/Error429'
-      summary: Start a comparison of methods
-      description: Creates the model if it is new. Each method makes a version of its own, and none gets
-        an alias.
-      tags:
-      - comparisons
-      operationId: create_comparison
-      requestBody:
-        required: true
-        content:
-          application/json:
-            schema:
-              $ref: '#/components/schemas/ComparisonRequest'
-            example:
-              problem:
-                description: 'An invented example: every figure is made up. Not medical advice.'
-                classes:
-                - name: cold
-                  prior: 0.65
-                - name: flu
-                  prior: 0.25
-                - name: pneumonia
-                  prior: 0.1
-                loss:
-                  default: 100
-                  entries:
-                  - actual: pneumonia
-                    decided: cold
-                    loss: 800
-                  - actual: pneumonia
-                    decided: flu
-                    loss: 600
-                features:
-                - name: fever
-                  kind: categorical
-                  question: "Is the temperature 38 \xB0C or more?"
-                  cost: 1
-                  outcomes:
-                  - 'no'
-                  - 'yes'
-                  likelihood:
-                    cold:
-                      'no': 0.9
-                      'yes': 0.1
-                    flu:
-                      'no': 0.1
-                      'yes': 0.9
-                    pneumonia:
-                      'no': 0.1
-                      'yes': 0.9
-                - name: crackles
-                  kind: categorical
-                  question: Can crackles be heard in the chest?
-                  cost: 6
-                  outcomes:
-                  - 'no'
-                  - 'yes'
-                  likelihood:
-                    cold:
-                      'no': 0.96
-                      'yes': 0.04
-                    flu:
-                      'no': 0.9
-                      'yes': 0.1
-                    pneumonia:
-                      'no': 0.25
-                      'yes': 0.75
-                - name: swab
-                  kind: categorical
-                  question: What does the flu swab show?
-                  cost: 15
-                  outcomes:
-                  - negative
-                  - positive
-                  likelihood:
-                    cold:
-                      negative: 0.98
-                      positive: 0.02
-                    flu:
-                      negative: 0.15
-                      positive: 0.85
-                    pneumonia:
-                      negative: 0.95
-                      positive: 0.05
-                - name: x-ray
-                  kind: categorical
-                  question: What does the chest X-ray show?
-                  cost: 45
-                  outcomes:
-                  - clear
-                  - shadow
-                  likelihood:
-                    cold:
-                      clear: 0.99
-                      shadow: 0.01
-                    flu:
-                      clear: 0.97
-                      shadow: 0.03
-                    pneumonia:
-                      clear: 0.05
-                      shadow: 0.95
-              time_limit: 10
-      parameters:
-      - in: header
-        name: Idempotency-Key
-        description: Any text that is new for each request, such as a UUID. A repeat with the same text
-          creates nothing, and gets what the first request created. With another body it is 422.
-        schema:
-          type: string
-          minLength: 1
-          maxLength: 255
-      x-role: build
-    parameters:
-    - in: path
-      name: model
-      required: true
-      schema:
-        type: string
-  /v1/comparisons:
-    get:
-      responses:
-        default:
-          $ref: '#/components/responses/OtherError'
-        '200':
-          description: OK
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/ComparisonPage'
-        '401':
-          $ref: '#/components/responses/Error401'
-        '403':
-          $ref: '#/components/responses/Error403'
-        '414':
-          $ref: '#/components/responses/Error414'
-        '422':
-          $ref: '#/components/responses/Error422'
-      summary: List comparisons, newest first
-      tags:
-      - comparisons
-      operationId: list_comparisons
-      parameters:
-      - in: query
-        name: cursor
-        description: The `next` of the page before.
-        schema:
-          type: string
-          pattern: ^[0-9]{1,18}$
-        required: false
-      - in: query
-        name: limit
-        schema:
-          type: integer
-          default: 100
-          minimum: 1
-          maximum: 1000
-        required: false
-      - in: query
-        name: model
-        description: Only this model's.
-        schema:
-          type: string
-          pattern: ^[a-z][a-z0-9_-]{0,62}$(?!\n)
-        required: false
-      x-role: build
-  /v1/comparisons/{comparison}:
-    get:
-      responses:
-        default:
-          $ref: '#/components/responses/OtherError'
-        '200':
-          description: OK
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/Comparison'
-        '401':
-          $ref: '#/components/responses/Error401'
-        '403':
-          $ref: '#/components/responses/Error403'
-        '404':
-          $ref: '#/components/responses/Error404'
-      summary: Poll a comparison
-      tags:
-      - comparisons
-      operationId: get_comparison
-      x-role: build
-    parameters:
-    - in: path
-      name: comparison
-      required: true
-      schema:
-        type: string
-  /v1/comparisons/{comparison}/cancel:
-    post:
-      responses:
-        default:
-          $ref: '#/components/responses/OtherError'
-        '200':
-          description: OK
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/Comparison'
-        '401':
-          $ref: '#/components/responses/Error401'
-        '403':
-          $ref: '#/components/responses/Error403'
-        '404':
-          $ref: '#/components/responses/Error404'
-        '409':
-          $ref: '#/components/responses/Error409'
-      summary: Cancel a comparison
-      description: Safe to repeat. The versions of the builds that have already succeeded stay.
-      tags:
-      - comparisons
-      operationId: cancel_comparison
-      x-role: build
-    parameters:
-    - in: path
-      name: comparison
-      required: true
-      schema:
-        type: string
   /v1/datasets:
     post:
       responses:
@@ -1937,6 +1248,8 @@ paths:
           $ref: '#/components/responses/Error403'
         '404':
           $ref: '#/components/responses/Error404'
+        '422':
+          $ref: '#/components/responses/Error422'
       summary: Describe a dataset's columns
       tags:
       - datasets
@@ -1970,6 +1283,8 @@ paths:
           $ref: '#/components/responses/Error403'
         '404':
           $ref: '#/components/responses/Error404'
+        '422':
+          $ref: '#/components/responses/Error422'
       summary: Erase a dataset's rows, and its evaluations' results for each row
       description: Versions built from it go on working. Unfinished jobs that need it fail.
       tags:
@@ -2055,948 +1370,6 @@ paths:
       required: true
       schema:
         type: string
-  /v1/models/{model}/versions/{version}/evaluations:
-    post:
-      responses:
-        default:
-          $ref: '#/components/responses/OtherError'
-        '202':
-          description: Accepted
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/Evaluation'
-              example:
-                id: 5f0c1d7e9a2b4c68b3e1f4a7d2c90e55
-                status: queued
-                error: null
-                progress:
-                  stage: queued
-                  fraction: 0.0
-                  best_cost: null
-                  lower_bound: null
-                attempts: 0
-                created_at: '2026-03-01T09:30:00.000+00:00'
-                started_at: null
-                finished_at: null
-                dataset: 5f0c1d7e9a2b4c68b3e1f4a7d2c90e55
-                target: diagnosis
-                model: flu
-                version: 1
-                against: null
-                weight: null
-                result: null
-          headers:
-            Location:
-              description: Where to GET it.
-              schema:
-                type: string
-        '400':
-          $ref: '#/components/responses/Error400'
-        '401':
-          $ref: '#/components/responses/Error401'
-        '403':
-          $ref: '#/components/responses/Error403'
-        '404':
-          $ref: '#/components/responses/Error404'
-        '410':
-          $ref: '#/components/responses/Error410'
-        '413':
-          $ref: '#/components/responses/Error413'
-        '422':
-          $ref: '#/components/responses/Error422'
-        '429':
-          $ref: '#/components/responses/Error429'
-      summary: Start an evaluation
-      description: Bills every row of a dataset as classify would serve it. An alias is read now, and
-        only once.
-      tags:
-      - evaluations
-      operationId: create_evaluation
-      requestBody:
-        required: true
-        content:
-          application/json:
-            schema:
-              $ref: '#/components/schemas/EvaluationRequest'
-            example:
-              dataset: 5f0c1d7e9a2b4c68b3e1f4a7d2c90e55
-              target: diagnosis
-      parameters:
-      - in: header
-        name: Idempotency-Key
-        description: Any text that is new for each request, such as a UUID. A repeat with the same text
-          creates nothing, and gets what the first request created. With another body it is 422.
-        schema:
-          type: string
-          minLength: 1
-          maxLength: 255
-      x-role: build
-    parameters:
-    - in: path
-      name: model
-      required: true
-      schema:
-        type: string
-    - in: path
-      name: version
-      required: true
-      schema:
-        type: string
-  /v1/evaluations:
-    get:
-      responses:
-        default:
-          $ref: '#/components/responses/OtherError'
-        '200':
-          description: OK
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/EvaluationSummaryPage'
-        '401':
-          $ref: '#/components/responses/Error401'
-        '403':
-          $ref: '#/components/responses/Error403'
-        '414':
-          $ref: '#/components/responses/Error414'
-        '422':
-          $ref: '#/components/responses/Error422'
-      summary: List evaluations, newest first
-      tags:
-      - evaluations
-      operationId: list_evaluations
-      parameters:
-      - in: query
-        name: cursor
-        description: The `next` of the page before.
-        schema:
-          type: string
-          pattern: ^[0-9]{1,18}$
-        required: false
-      - in: query
-        name: limit
-        schema:
-          type: integer
-          default: 100
-          minimum: 1
-          maximum: 1000
-        required: false
-      - in: query
-        name: model
-        description: Only this model's.
-        schema:
-          type: string
-          pattern: ^[a-z][a-z0-9_-]{0,62}$(?!\n)
-        required: false
-      - in: query
-        name: status
-        schema:
-          type: string
-          enum:
-          - queued
-          - running
-          - succeeded
-          - failed
-          - cancelled
-        required: false
-      x-role: build
-  /v1/evaluations/{evaluation}:
-    get:
-      responses:
-        default:
-          $ref: '#/components/responses/OtherError'
-        '200':
-          description: OK
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/Evaluation'
-              example:
-                id: 5f0c1d7e9a2b4c68b3e1f4a7d2c90e55
-                status: succeeded
-                error: null
-                progress:
-                  stage: done
-                  fraction: 1.0
-                  best_cost: null
-                  lower_bound: null
-                attempts: 1
-                created_at: '2026-03-01T09:30:00.000+00:00'
-                started_at: '2026-03-01T09:30:00.000+00:00'
-                finished_at: '2026-03-01T09:30:00.000+00:00'
-                dataset: 5f0c1d7e9a2b4c68b3e1f4a7d2c90e55
-                target: diagnosis
-                model: flu
-                version: 1
-                against: null
-                weight: null
-                result:
-                  rows: 200
-                  total: 11.0
-                  measurement: 1.0
-                  loss: 10.0
-                  interval:
-                  - 6.8
-                  - 15.2
-                  measurement_interval:
-                  - 1.0
-                  - 1.0
-                  loss_interval:
-                  - 5.8
-                  - 14.2
-                  confusion:
-                    cold:
-                      cold: 95
-                      flu: 5
-                    flu:
-                      cold: 15
-                      flu: 85
-                  recall:
-                    cold: 0.95
-                    flu: 0.85
-                  asked:
-                    age: 0.0
-                    cough: 1.0
-                  tests_per_case: 1.0
-                  against: null
-                  difference: null
-                  notes: []
-        '401':
-          $ref: '#/components/responses/Error401'
-        '403':
-          $ref: '#/components/responses/Error403'
-        '404':
-          $ref: '#/components/responses/Error404'
-      summary: Poll an evaluation, and get its result
-      tags:
-      - evaluations
-      operationId: get_evaluation
-      x-role: build
-    parameters:
-    - in: path
-      name: evaluation
-      required: true
-      schema:
-        type: string
-  /v1/evaluations/{evaluation}/rows:
-    get:
-      responses:
-        default:
-          $ref: '#/components/responses/OtherError'
-        '200':
-          description: OK
-          content:
-            text/csv:
-              schema:
-                type: string
-              example: "row,actual,decision,asked,measurement,loss,total\r\n1,flu,flu,\"[\"\"cough\"\"\
-                ]\",1,0,1\r\n"
-        '401':
-          $ref: '#/components/responses/Error401'
-        '403':
-          $ref: '#/components/responses/Error403'
-        '404':
-          $ref: '#/components/responses/Error404'
-        '409':
-          $ref: '#/components/responses/Error409'
-        '410':
-          $ref: '#/components/responses/Error410'
-      summary: Download the decision, the features asked and the bill of each row
-      tags:
-      - evaluations
-      operationId: get_evaluation_rows
-      x-role: build
-    parameters:
-    - in: path
-      name: evaluation
-      required: true
-      schema:
-        type: string
-  /v1/evaluations/{evaluation}/cancel:
-    post:
-      responses:
-        default:
-          $ref: '#/components/responses/OtherError'
-        '200':
-          description: OK
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/Evaluation'
-              example:
-                id: 5f0c1d7e9a2b4c68b3e1f4a7d2c90e55
-                status: succeeded
-                error: null
-                progress:
-                  stage: done
-                  fraction: 1.0
-                  best_cost: null
-                  lower_bound: null
-                attempts: 1
-                created_at: '2026-03-01T09:30:00.000+00:00'
-                started_at: '2026-03-01T09:30:00.000+00:00'
-                finished_at: '2026-03-01T09:30:00.000+00:00'
-                dataset: 5f0c1d7e9a2b4c68b3e1f4a7d2c90e55
-                target: diagnosis
-                model: flu
-                version: 1
-                against: null
-                weight: null
-                result:
-                  rows: 200
-                  total: 11.0
-                  measurement: 1.0
-                  loss: 10.0
-                  interval:
-                  - 6.8
-                  - 15.2
-                  measurement_interval:
-                  - 1.0
-                  - 1.0
-                  loss_interval:
-                  - 5.8
-                  - 14.2
-                  confusion:
-                    cold:
-                      cold: 95
-                      flu: 5
-                    flu:
-                      cold: 15
-                      flu: 85
-                  recall:
-                    cold: 0.95
-                    flu: 0.85
-                  asked:
-                    age: 0.0
-                    cough: 1.0
-                  tests_per_case: 1.0
-                  against: null
-                  difference: null
-                  notes: []
-        '401':
-          $ref: '#/components/responses/Error401'
-        '403':
-          $ref: '#/components/responses/Error403'
-        '404':
-          $ref: '#/components/responses/Error404'
-        '409':
-          $ref: '#/components/responses/Error409'
-      summary: Cancel an evaluation
-      tags:
-      - evaluations
-      operationId: cancel_evaluation
-      x-role: build
-    parameters:
-    - in: path
-      name: evaluation
-      required: true
-      schema:
-        type: string
-  /v1/models/{model}/versions/{version}/tree:
-    get:
-      responses:
-        default:
-          $ref: '#/components/responses/OtherError'
-        '200':
-          description: OK
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/Tree'
-            text/vnd.graphviz:
-              schema:
-                type: string
-            image/svg+xml:
-              schema:
-                type: string
-            text/plain:
-              schema:
-                type: string
-            text/csv:
-              schema:
-                type: string
-        '401':
-          $ref: '#/components/responses/Error401'
-        '403':
-          $ref: '#/components/responses/Error403'
-        '404':
-          $ref: '#/components/responses/Error404'
-        '410':
-          $ref: '#/components/responses/Error410'
-        '414':
-          $ref: '#/components/responses/Error414'
-        '422':
-          $ref: '#/components/responses/Error422'
-      summary: Export a version's policy as a tree
-      description: 'A tree past its format''s limit is refused with `export_too_large`. Take it in parts,
-        with
-
-        `depth` and `node`. Without `depth`, a key or a table of a policy that is too large to unroll
-
-        is refused with `not_a_tree`.'
-      tags:
-      - exports
-      operationId: get_tree
-      parameters:
-      - in: query
-        name: format
-        description: '`key` is a numbered identification key, `table` a decision table as CSV, and `diagram`
-          an SVG with identical subtrees merged.'
-        schema:
-          type: string
-          default: json
-          enum:
-          - json
-          - dot
-          - svg
-          - mermaid
-          - key
-          - table
-          - diagram
-        required: false
-      - in: query
-        name: depth
-        description: How many questions to show on each path. The rest is marked as cut.
-        schema:
-          type: integer
-          minimum: 1
-        required: false
-      - in: query
-        name: node
-        description: The id of the node to start from, as a cut names it.
-        schema:
-          type: integer
-          default: 0
-          minimum: 0
-        required: false
-      x-role: build
-    parameters:
-    - in: path
-      name: model
-      required: true
-      schema:
-        type: string
-    - in: path
-      name: version
-      required: true
-      schema:
-        type: string
-  /fhir/metadata:
-    get:
-      responses:
-        default:
-          description: An OperationOutcome that names the cause.
-          content:
-            application/fhir+json:
-              schema:
-                $ref: '#/components/schemas/FhirResource'
-        '200':
-          description: OK
-          content:
-            application/fhir+json:
-              schema:
-                $ref: '#/components/schemas/FhirResource'
-        '401':
-          description: An OperationOutcome that names the cause.
-          content:
-            application/fhir+json:
-              schema:
-                $ref: '#/components/schemas/FhirResource'
-        '403':
-          description: An OperationOutcome that names the cause.
-          content:
-            application/fhir+json:
-              schema:
-                $ref: '#/components/schemas/FhirResource'
-      summary: Get the CapabilityStatement
-      tags:
-      - fhir
-      operationId: get_fhir_capabilities
-      x-role: classify
-  /fhir/Questionnaire/{model}:
-    get:
-      responses:
-        default:
-          description: An OperationOutcome that names the cause.
-          content:
-            application/fhir+json:
-              schema:
-                $ref: '#/components/schemas/FhirResource'
-        '200':
-          description: OK
-          content:
-            application/fhir+json:
-              schema:
-                $ref: '#/components/schemas/FhirResource'
-        '401':
-          description: An OperationOutcome that names the cause.
-          content:
-            application/fhir+json:
-              schema:
-                $ref: '#/components/schemas/FhirResource'
-        '403':
-          description: An OperationOutcome that names the cause.
-          content:
-            application/fhir+json:
-              schema:
-                $ref: '#/components/schemas/FhirResource'
-        '404':
-          description: An OperationOutcome that names the cause.
-          content:
-            application/fhir+json:
-              schema:
-                $ref: '#/components/schemas/FhirResource'
-      summary: Describe a model's live version as an adaptive Questionnaire
-      tags:
-      - fhir
-      operationId: get_questionnaire
-      x-role: classify
-    parameters:
-    - in: path
-      name: model
-      required: true
-      schema:
-        type: string
-  /fhir/Questionnaire/$next-question:
-    post:
-      responses:
-        default:
-          description: An OperationOutcome that names the cause.
-          content:
-            application/fhir+json:
-              schema:
-                $ref: '#/components/schemas/FhirResource'
-        '200':
-          description: OK
-          content:
-            application/fhir+json:
-              schema:
-                $ref: '#/components/schemas/FhirResource'
-        '400':
-          description: An OperationOutcome that names the cause.
-          content:
-            application/fhir+json:
-              schema:
-                $ref: '#/components/schemas/FhirResource'
-        '401':
-          description: An OperationOutcome that names the cause.
-          content:
-            application/fhir+json:
-              schema:
-                $ref: '#/components/schemas/FhirResource'
-        '403':
-          description: An OperationOutcome that names the cause.
-          content:
-            application/fhir+json:
-              schema:
-                $ref: '#/components/schemas/FhirResource'
-        '404':
-          description: An OperationOutcome that names the cause.
-          content:
-            application/fhir+json:
-              schema:
-                $ref: '#/components/schemas/FhirResource'
-        '410':
-          description: An OperationOutcome that names the cause.
-          content:
-            application/fhir+json:
-              schema:
-                $ref: '#/components/schemas/FhirResource'
-        '413':
-          description: An OperationOutcome that names the cause.
-          content:
-            application/fhir+json:
-              schema:
-                $ref: '#/components/schemas/FhirResource'
-        '422':
-          description: An OperationOutcome that names the cause.
-          content:
-            application/fhir+json:
-              schema:
-                $ref: '#/components/schemas/FhirResource'
-      summary: Add the next question, or the decision, to a QuestionnaireResponse
-      description: 'Send it bare or in Parameters. Its contained Questionnaire names the model in `derivedFrom`.
-
-        The reply is bare, and pins the version there. Nothing is stored.'
-      tags:
-      - fhir
-      operationId: get_next_question
-      requestBody:
-        required: true
-        content:
-          application/fhir+json:
-            schema:
-              $ref: '#/components/schemas/FhirResource'
-            example:
-              resourceType: QuestionnaireResponse
-              status: in-progress
-              questionnaire: '#q'
-              contained:
-              - resourceType: Questionnaire
-                id: q
-                status: active
-                derivedFrom:
-                - http://127.0.0.1:8000/fhir/Questionnaire/triage
-      x-role: classify
-  /healthz:
-    get:
-      responses:
-        default:
-          $ref: '#/components/responses/OtherError'
-        '200':
-          description: OK
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/Health'
-              example:
-                status: ok
-      summary: Whether the process answers
-      tags:
-      - health
-      operationId: check_alive
-      security: []
-  /readyz:
-    get:
-      responses:
-        default:
-          $ref: '#/components/responses/OtherError'
-        '200':
-          description: OK
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/Health'
-              example:
-                status: ok
-      summary: Whether requests can be served, which needs the database
-      tags:
-      - health
-      operationId: check_ready
-      security: []
-  /v1/jobs/{job}:
-    get:
-      responses:
-        default:
-          $ref: '#/components/responses/OtherError'
-        '200':
-          description: OK
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/Job'
-              example:
-                id: 5f0c1d7e9a2b4c68b3e1f4a7d2c90e55
-                status: queued
-                error: null
-                progress:
-                  stage: queued
-                  fraction: 0.0
-                  best_cost: null
-                  lower_bound: null
-                attempts: 0
-                created_at: '2026-03-01T09:30:00.000+00:00'
-                started_at: null
-                finished_at: null
-                kind: upload
-                dataset: null
-        '401':
-          $ref: '#/components/responses/Error401'
-        '403':
-          $ref: '#/components/responses/Error403'
-        '404':
-          $ref: '#/components/responses/Error404'
-      summary: Poll a job
-      tags:
-      - jobs
-      operationId: get_job
-      x-role: build
-    parameters:
-    - in: path
-      name: job
-      required: true
-      schema:
-        type: string
-  /v1/jobs/{job}/cancel:
-    post:
-      responses:
-        default:
-          $ref: '#/components/responses/OtherError'
-        '200':
-          description: OK
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/Job'
-              example:
-                id: 5f0c1d7e9a2b4c68b3e1f4a7d2c90e55
-                status: queued
-                error: null
-                progress:
-                  stage: queued
-                  fraction: 0.0
-                  best_cost: null
-                  lower_bound: null
-                attempts: 0
-                created_at: '2026-03-01T09:30:00.000+00:00'
-                started_at: null
-                finished_at: null
-                kind: upload
-                dataset: null
-        '401':
-          $ref: '#/components/responses/Error401'
-        '403':
-          $ref: '#/components/responses/Error403'
-        '404':
-          $ref: '#/components/responses/Error404'
-        '409':
-          $ref: '#/components/responses/Error409'
-      summary: Cancel a job
-      tags:
-      - jobs
-      operationId: cancel_job
-      x-role: build
-    parameters:
-    - in: path
-      name: job
-      required: true
-      schema:
-        type: string
-  /v1/keys:
-    post:
-      responses:
-        default:
-          $ref: '#/components/responses/OtherError'
-        '201':
-          description: Created
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/NewKey'
-              example:
-                name: ward tablets
-                role: classify
-                models:
-                - triage
-                id: 5d0c6a1f3b7e4c28a9f1e6b2d4c87a30
-                in_force: true
-                created_at: '2027-01-04T09:30:00.000+00:00'
-                expires_at: null
-                revoked_at: null
-                secret: ask_...
-          headers:
-            Location:
-              description: Where to GET it.
-              schema:
-                type: string
-        '400':
-          $ref: '#/components/responses/Error400'
-        '401':
-          $ref: '#/components/responses/Error401'
-        '403':
-          $ref: '#/components/responses/Error403'
-        '413':
-          $ref: '#/components/responses/Error413'
-        '422':
-          $ref: '#/components/responses/Error422'
-      summary: Create a key
-      description: 'Keep the `secret`: only its hash is stored. A key that is held to models can create
-        only keys
-
-        that are held to some of them.'
-      tags:
-      - keys
-      operationId: create_key
-      requestBody:
-        required: true
-        content:
-          application/json:
-            schema:
-              $ref: '#/components/schemas/KeyRequest'
-            example:
-              name: ward tablets
-              role: classify
-              models:
-              - triage
-      x-role: admin
-    get:
-      responses:
-        default:
-          $ref: '#/components/responses/OtherError'
-        '200':
-          description: OK
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/KeyPage'
-        '401':
-          $ref: '#/components/responses/Error401'
-        '403':
-          $ref: '#/components/responses/Error403'
-        '414':
-          $ref: '#/components/responses/Error414'
-        '422':
-          $ref: '#/components/responses/Error422'
-      summary: List keys, oldest first
-      tags:
-      - keys
-      operationId: list_keys
-      parameters:
-      - in: query
-        name: cursor
-        description: The `next` of the page before.
-        schema:
-          type: string
-          pattern: ^[0-9]{1,18}$
-        required: false
-      - in: query
-        name: limit
-        schema:
-          type: integer
-          default: 100
-          minimum: 1
-          maximum: 1000
-        required: false
-      - in: query
-        name: in_force
-        description: Only those that work, or only those that do not.
-        schema:
-          type: boolean
-        required: false
-      x-role: admin
-  /v1/keys/current:
-    get:
-      responses:
-        default:
-          $ref: '#/components/responses/OtherError'
-        '200':
-          description: OK
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/Key'
-              example:
-                name: ward tablets
-                role: classify
-                models:
-                - triage
-                id: 5d0c6a1f3b7e4c28a9f1e6b2d4c87a30
-                in_force: true
-                created_at: '2027-01-04T09:30:00.000+00:00'
-                expires_at: null
-                revoked_at: null
-        '401':
-          $ref: '#/components/responses/Error401'
-        '403':
-          $ref: '#/components/responses/Error403'
-      summary: Describe the key that this request is sent with
-      tags:
-      - keys
-      operationId: get_current_key
-      x-role: classify
-    delete:
-      responses:
-        default:
-          $ref: '#/components/responses/OtherError'
-        '204':
-          description: No Content
-        '401':
-          $ref: '#/components/responses/Error401'
-        '403':
-          $ref: '#/components/responses/Error403'
-      summary: 'Sign out: revoke the key that this request is sent with'
-      description: Only for a key that expires. A lasting one may be shared, so an admin revokes it, by
-        its id.
-      tags:
-      - keys
-      operationId: revoke_current_key
-      x-role: classify
-  /v1/keys/{key}:
-    get:
-      responses:
-        default:
-          $ref: '#/components/responses/OtherError'
-        '200':
-          description: OK
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/Key'
-              example:
-                name: ward tablets
-                role: classify
-                models:
-                - triage
-                id: 5d0c6a1f3b7e4c28a9f1e6b2d4c87a30
-                in_force: true
-                created_at: '2027-01-04T09:30:00.000+00:00'
-                expires_at: null
-                revoked_at: null
-        '401':
-          $ref: '#/components/responses/Error401'
-        '403':
-          $ref: '#/components/responses/Error403'
-        '404':
-          $ref: '#/components/responses/Error404'
-      summary: Describe a key, by its id
-      tags:
-      - keys
-      operationId: get_key
-      x-role: admin
-    parameters:
-    - in: path
-      name: key
-      required: true
-      schema:
-        type: string
-    delete:
-      responses:
-        default:
-          $ref: '#/components/responses/OtherError'
-        '204':
-          description: No Content
-        '401':
-          $ref: '#/components/responses/Error401'
-        '403':
-          $ref: '#/components/responses/Error403'
-        '404':
-          $ref: '#/components/responses/Error404'
-        '409':
-          $ref: '#/components/responses/Error409'
-      summary: Revoke a key, by its id
-      description: 'By the time this answers, every process refuses it. Safe to repeat. Refused for the
-        last admin
-
-        key that is for every model and never expires.'
-      tags:
-      - keys
-      operationId: revoke_key
-      x-role: admin
-  /v1/metrics:
-    get:
-      responses:
-        default:
-          $ref: '#/components/responses/OtherError'
-        '200':
-          description: OK
-          content:
-            text/plain:
-              schema:
-                type: string
-              example: 'asknext_requests_total{operation="classify_case",status="200"} 1042.0
-
-                '
-        '401':
-          $ref: '#/components/responses/Error401'
-        '403':
-          $ref: '#/components/responses/Error403'
-      summary: Get the metrics in Prometheus's text format
-      description: Requests are counted for all processes of this server, and jobs for the whole database.
-      tags:
-      - metrics
-      operationId: get_metrics
-      x-role: classify
   /v1/models:
     get:
       responses:
@@ -3092,6 +1465,8 @@ paths:
           $ref: '#/components/responses/Error403'
         '404':
           $ref: '#/components/responses/Error404'
+        '422':
+          $ref: '#/components/responses/Error422'
       summary: Get a model and its aliases
       tags:
       - models
@@ -3149,153 +1524,6 @@ paths:
               tags:
                 team: triage
       x-role: build
-  /sign-in:
-    post:
-      responses:
-        default:
-          $ref: '#/components/responses/OtherError'
-        '200':
-          description: OK
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/NewKey'
-              example:
-                name: console sign-in
-                role: admin
-                models: null
-                id: 5d0c6a1f3b7e4c28a9f1e6b2d4c87a30
-                in_force: true
-                created_at: '2027-01-04T09:30:00.000+00:00'
-                expires_at: '2027-01-04T21:30:00.000+00:00'
-                revoked_at: null
-                secret: ask_...
-        '400':
-          $ref: '#/components/responses/Error400'
-        '413':
-          $ref: '#/components/responses/Error413'
-        '422':
-          $ref: '#/components/responses/Error422'
-      summary: Trade a sign-in link's code for a key that expires
-      description: A code works once. One that is unknown, used or too old is refused with `code_not_valid`.
-      tags:
-      - sign-in
-      operationId: sign_in
-      security: []
-      requestBody:
-        required: true
-        content:
-          application/json:
-            schema:
-              $ref: '#/components/schemas/SignIn'
-            example:
-              code: kq3X...
-  /v1/models/{model}/versions/{version}/export:
-    get:
-      responses:
-        default:
-          $ref: '#/components/responses/OtherError'
-        '200':
-          description: OK
-          content:
-            application/octet-stream:
-              schema:
-                type: string
-                format: binary
-        '401':
-          $ref: '#/components/responses/Error401'
-        '403':
-          $ref: '#/components/responses/Error403'
-        '404':
-          $ref: '#/components/responses/Error404'
-        '410':
-          $ref: '#/components/responses/Error410'
-      summary: Export a version as one zip file
-      description: A dataset's version holds data derived from its training rows. Guard the file like
-        the dataset.
-      tags:
-      - transfers
-      operationId: export_version_file
-      x-role: admin
-    parameters:
-    - in: path
-      name: model
-      required: true
-      schema:
-        type: string
-    - in: path
-      name: version
-      required: true
-      schema:
-        type: string
-  /v1/models/{model}/imports:
-    post:
-      responses:
-        default:
-          $ref: '#/components/responses/OtherError'
-        '201':
-          description: Created
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/Version'
-          headers:
-            Location:
-              description: Where to GET it.
-              schema:
-                type: string
-        '400':
-          $ref: '#/components/responses/Error400'
-        '401':
-          $ref: '#/components/responses/Error401'
-        '403':
-          $ref: '#/components/responses/Error403'
-        '410':
-          $ref: '#/components/responses/Error410'
-        '413':
-          $ref: '#/components/responses/Error413'
-        '414':
-          $ref: '#/components/responses/Error414'
-        '422':
-          $ref: '#/components/responses/Error422'
-      summary: Import an exported version
-      description: 'Send the file as the body. It is checked in full, and becomes the model''s next version.
-        Creates
-
-        the model if it is new.'
-      tags:
-      - transfers
-      operationId: import_version_file
-      requestBody:
-        required: true
-        content:
-          application/octet-stream:
-            schema:
-              type: string
-              format: binary
-      parameters:
-      - in: query
-        name: alias
-        description: Moved to the new version.
-        schema:
-          type: string
-          pattern: ^[a-z][a-z0-9_-]{0,62}$(?!\n)
-        required: false
-      - in: header
-        name: Idempotency-Key
-        description: Any text that is new for each request, such as a UUID. A repeat with the same text
-          creates nothing, and gets what the first request created. With another body it is 422.
-        schema:
-          type: string
-          minLength: 1
-          maxLength: 255
-      x-role: admin
-    parameters:
-    - in: path
-      name: model
-      required: true
-      schema:
-        type: string
   /v1/versions:
     get:
       responses:
@@ -3546,6 +1774,8 @@ paths:
           $ref: '#/components/responses/Error404'
         '410':
           $ref: '#/components/responses/Error410'
+        '422':
+          $ref: '#/components/responses/Error422'
       summary: Get a version, by number or alias, with its problem and report
       tags:
       - versions
@@ -3683,23 +1913,1857 @@ paths:
       required: true
       schema:
         type: string
+  /v1/models/{model}/aliases/{alias}:
+    get:
+      responses:
+        default:
+          $ref: '#/components/responses/OtherError'
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Alias'
+              example:
+                model: triage
+                alias: live
+                version: 1
+        '401':
+          $ref: '#/components/responses/Error401'
+        '403':
+          $ref: '#/components/responses/Error403'
+        '404':
+          $ref: '#/components/responses/Error404'
+        '422':
+          $ref: '#/components/responses/Error422'
+      summary: Look up the version that an alias points at
+      description: It is answered from memory, with the version that classify would use.
+      tags:
+      - aliases
+      operationId: get_alias
+      x-role: classify
+    parameters:
+    - in: path
+      name: model
+      required: true
+      schema:
+        type: string
+    - in: path
+      name: alias
+      required: true
+      schema:
+        type: string
+    put:
+      responses:
+        default:
+          $ref: '#/components/responses/OtherError'
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Alias'
+              example:
+                model: triage
+                alias: live
+                version: 1
+        '400':
+          $ref: '#/components/responses/Error400'
+        '401':
+          $ref: '#/components/responses/Error401'
+        '403':
+          $ref: '#/components/responses/Error403'
+        '404':
+          $ref: '#/components/responses/Error404'
+        '409':
+          $ref: '#/components/responses/Error409'
+        '410':
+          $ref: '#/components/responses/Error410'
+        '413':
+          $ref: '#/components/responses/Error413'
+        '422':
+          $ref: '#/components/responses/Error422'
+      summary: Point an alias at a version
+      description: By the time this answers, every process serves the new version.
+      tags:
+      - aliases
+      operationId: set_alias
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/AliasRequest'
+            example:
+              version: 1
+      x-role: admin
+    delete:
+      responses:
+        default:
+          $ref: '#/components/responses/OtherError'
+        '204':
+          description: No Content
+        '401':
+          $ref: '#/components/responses/Error401'
+        '403':
+          $ref: '#/components/responses/Error403'
+        '404':
+          $ref: '#/components/responses/Error404'
+        '409':
+          $ref: '#/components/responses/Error409'
+        '414':
+          $ref: '#/components/responses/Error414'
+        '422':
+          $ref: '#/components/responses/Error422'
+      summary: Delete an alias
+      description: Its history stays. Without `live`, classify must name a version.
+      tags:
+      - aliases
+      operationId: delete_alias
+      parameters:
+      - in: query
+        name: if_version
+        description: Answer 409 and change nothing, unless the alias points at this version now.
+        schema:
+          type: integer
+          minimum: 1
+        required: false
+      x-role: admin
+  /v1/models/{model}/aliases/{alias}/rollback:
+    post:
+      responses:
+        default:
+          $ref: '#/components/responses/OtherError'
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Alias'
+              example:
+                model: triage
+                alias: live
+                version: 1
+        '400':
+          $ref: '#/components/responses/Error400'
+        '401':
+          $ref: '#/components/responses/Error401'
+        '403':
+          $ref: '#/components/responses/Error403'
+        '404':
+          $ref: '#/components/responses/Error404'
+        '409':
+          $ref: '#/components/responses/Error409'
+        '410':
+          $ref: '#/components/responses/Error410'
+        '413':
+          $ref: '#/components/responses/Error413'
+        '422':
+          $ref: '#/components/responses/Error422'
+      summary: Undo an alias's last move, or its deletion
+      description: 'Each call goes one move further back. With `if_version` or an `Idempotency-Key` it
+        is safe
+
+        to retry.'
+      tags:
+      - aliases
+      operationId: roll_back_alias
+      requestBody:
+        required: false
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/AliasCondition'
+            example:
+              if_version: 2
+      parameters:
+      - in: header
+        name: Idempotency-Key
+        description: Any text that is new for each request, such as a UUID. A repeat with the same text
+          creates nothing, and gets what the first request created. With another body it is 422.
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 255
+      x-role: admin
+    parameters:
+    - in: path
+      name: model
+      required: true
+      schema:
+        type: string
+    - in: path
+      name: alias
+      required: true
+      schema:
+        type: string
+  /v1/models/{model}/aliases/{alias}/history:
+    get:
+      responses:
+        default:
+          $ref: '#/components/responses/OtherError'
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/AliasMovePage'
+        '401':
+          $ref: '#/components/responses/Error401'
+        '403':
+          $ref: '#/components/responses/Error403'
+        '404':
+          $ref: '#/components/responses/Error404'
+        '414':
+          $ref: '#/components/responses/Error414'
+        '422':
+          $ref: '#/components/responses/Error422'
+      summary: List an alias's moves, newest first, with key and time
+      tags:
+      - aliases
+      operationId: list_alias_history
+      parameters:
+      - in: query
+        name: cursor
+        description: The `next` of the page before.
+        schema:
+          type: string
+          pattern: ^[0-9]{1,18}$
+        required: false
+      - in: query
+        name: limit
+        schema:
+          type: integer
+          default: 100
+          minimum: 1
+          maximum: 1000
+        required: false
+      x-role: build
+    parameters:
+    - in: path
+      name: model
+      required: true
+      schema:
+        type: string
+    - in: path
+      name: alias
+      required: true
+      schema:
+        type: string
+  /v1/audit:
+    get:
+      responses:
+        default:
+          $ref: '#/components/responses/OtherError'
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/AuditEntryPage'
+              example:
+                items:
+                - id: 41
+                  at: '2027-01-04T09:30:00.000+00:00'
+                  key: 0b9e2f74c1d54a6f8e3a7c5d1f20b6e9
+                  key_name: bootstrap
+                  action: key.revoke
+                  model: null
+                  details:
+                    key: 5d0c6a1f3b7e4c28a9f1e6b2d4c87a30
+                    name: ward tablets
+                next: null
+        '401':
+          $ref: '#/components/responses/Error401'
+        '403':
+          $ref: '#/components/responses/Error403'
+        '414':
+          $ref: '#/components/responses/Error414'
+        '422':
+          $ref: '#/components/responses/Error422'
+      summary: List changes, newest first
+      tags:
+      - audit
+      operationId: list_audit_entries
+      parameters:
+      - in: query
+        name: cursor
+        description: The `next` of the page before.
+        schema:
+          type: string
+          pattern: ^[0-9]{1,18}$
+        required: false
+      - in: query
+        name: limit
+        schema:
+          type: integer
+          default: 100
+          minimum: 1
+          maximum: 1000
+        required: false
+      - in: query
+        name: model
+        description: Only changes to this model.
+        schema:
+          type: string
+          pattern: ^[a-z][a-z0-9_-]{0,62}$(?!\n)
+        required: false
+      - in: query
+        name: key
+        description: Only those made with the key of this id.
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 500
+        required: false
+      - in: query
+        name: action
+        description: Only this action, such as `alias.move`.
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 500
+        required: false
+      - in: query
+        name: since
+        description: From this moment on.
+        schema:
+          type: string
+          format: date-time
+        required: false
+      - in: query
+        name: until
+        description: Before this moment.
+        schema:
+          type: string
+          format: date-time
+        required: false
+      x-role: admin
+  /v1/models/{model}/versions/{version}/performance:
+    get:
+      responses:
+        default:
+          $ref: '#/components/responses/OtherError'
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/VersionPerformance'
+        '401':
+          $ref: '#/components/responses/Error401'
+        '403':
+          $ref: '#/components/responses/Error403'
+        '404':
+          $ref: '#/components/responses/Error404'
+        '410':
+          $ref: '#/components/responses/Error410'
+        '422':
+          $ref: '#/components/responses/Error422'
+      summary: Get a version's real cost and recall, beside what its report promised
+      description: Counts the decided cases whose actual class was recorded.
+      tags:
+      - case-results
+      operationId: get_performance
+      x-role: build
+    parameters:
+    - in: path
+      name: model
+      required: true
+      schema:
+        type: string
+    - in: path
+      name: version
+      required: true
+      schema:
+        type: string
+  /v1/case-datasets:
+    post:
+      responses:
+        default:
+          $ref: '#/components/responses/OtherError'
+        '202':
+          description: Accepted
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/CaseDataset'
+          headers:
+            Location:
+              description: Where to GET it.
+              schema:
+                type: string
+        '400':
+          $ref: '#/components/responses/Error400'
+        '401':
+          $ref: '#/components/responses/Error401'
+        '403':
+          $ref: '#/components/responses/Error403'
+        '404':
+          $ref: '#/components/responses/Error404'
+        '410':
+          $ref: '#/components/responses/Error410'
+        '413':
+          $ref: '#/components/responses/Error413'
+        '422':
+          $ref: '#/components/responses/Error422'
+        '429':
+          $ref: '#/components/responses/Error429'
+      summary: Make a dataset of the decided cases whose actual class was recorded
+      description: 'A feature that was not asked is a gap. The job ends with the dataset''s id, and a
+        problem with
+
+        which to build from it: that of `version`, or else of `live`.'
+      tags:
+      - case-results
+      operationId: make_case_dataset
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/CaseDatasetRequest'
+            example:
+              model: triage
+      parameters:
+      - in: header
+        name: Idempotency-Key
+        description: Any text that is new for each request, such as a UUID. A repeat with the same text
+          creates nothing, and gets what the first request created. With another body it is 422.
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 255
+      x-role: build
+  /v1/case-datasets/{job}:
+    get:
+      responses:
+        default:
+          $ref: '#/components/responses/OtherError'
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/CaseDataset'
+        '401':
+          $ref: '#/components/responses/Error401'
+        '403':
+          $ref: '#/components/responses/Error403'
+        '404':
+          $ref: '#/components/responses/Error404'
+        '422':
+          $ref: '#/components/responses/Error422'
+      summary: Poll the making of a dataset from cases
+      tags:
+      - case-results
+      operationId: get_case_dataset
+      x-role: build
+    parameters:
+    - in: path
+      name: job
+      required: true
+      schema:
+        type: string
+  /v1/models/{model}/comparisons:
+    post:
+      responses:
+        default:
+          $ref: '#/components/responses/OtherError'
+        '202':
+          description: Accepted
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Comparison'
+          headers:
+            Location:
+              description: Where to GET it.
+              schema:
+                type: string
+        '400':
+          $ref: '#/components/responses/Error400'
+        '401':
+          $ref: '#/components/responses/Error401'
+        '403':
+          $ref: '#/components/responses/Error403'
+        '413':
+          $ref: '#/components/responses/Error413'
+        '422':
+          $ref: '#/components/responses/Error422'
+        '429':
+          $ref: '#/components/responses/Error429'
+      summary: Start a comparison of methods
+      description: Creates the model if it is new. Each method makes a version of its own, and none gets
+        an alias.
+      tags:
+      - comparisons
+      operationId: create_comparison
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/ComparisonRequest'
+            example:
+              problem:
+                description: 'An invented example: every figure is made up. Not medical advice.'
+                classes:
+                - name: cold
+                  prior: 0.65
+                - name: flu
+                  prior: 0.25
+                - name: pneumonia
+                  prior: 0.1
+                loss:
+                  default: 100
+                  entries:
+                  - actual: pneumonia
+                    decided: cold
+                    loss: 800
+                  - actual: pneumonia
+                    decided: flu
+                    loss: 600
+                features:
+                - name: fever
+                  kind: categorical
+                  question: "Is the temperature 38 \xB0C or more?"
+                  cost: 1
+                  outcomes:
+                  - 'no'
+                  - 'yes'
+                  likelihood:
+                    cold:
+                      'no': 0.9
+                      'yes': 0.1
+                    flu:
+                      'no': 0.1
+                      'yes': 0.9
+                    pneumonia:
+                      'no': 0.1
+                      'yes': 0.9
+                - name: crackles
+                  kind: categorical
+                  question: Can crackles be heard in the chest?
+                  cost: 6
+                  outcomes:
+                  - 'no'
+                  - 'yes'
+                  likelihood:
+                    cold:
+                      'no': 0.96
+                      'yes': 0.04
+                    flu:
+                      'no': 0.9
+                      'yes': 0.1
+                    pneumonia:
+                      'no': 0.25
+                      'yes': 0.75
+                - name: swab
+                  kind: categorical
+                  question: What does the flu swab show?
+                  cost: 15
+                  outcomes:
+                  - negative
+                  - positive
+                  likelihood:
+                    cold:
+                      negative: 0.98
+                      positive: 0.02
+                    flu:
+                      negative: 0.15
+                      positive: 0.85
+                    pneumonia:
+                      negative: 0.95
+                      positive: 0.05
+                - name: x-ray
+                  kind: categorical
+                  question: What does the chest X-ray show?
+                  cost: 45
+                  outcomes:
+                  - clear
+                  - shadow
+                  likelihood:
+                    cold:
+                      clear: 0.99
+                      shadow: 0.01
+                    flu:
+                      clear: 0.97
+                      shadow: 0.03
+                    pneumonia:
+                      clear: 0.05
+                      shadow: 0.95
+              time_limit: 10
+      parameters:
+      - in: header
+        name: Idempotency-Key
+        description: Any text that is new for each request, such as a UUID. A repeat with the same text
+          creates nothing, and gets what the first request created. With another body it is 422.
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 255
+      x-role: build
+    parameters:
+    - in: path
+      name: model
+      required: true
+      schema:
+        type: string
+  /v1/comparisons:
+    get:
+      responses:
+        default:
+          $ref: '#/components/responses/OtherError'
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ComparisonPage'
+        '401':
+          $ref: '#/components/responses/Error401'
+        '403':
+          $ref: '#/components/responses/Error403'
+        '414':
+          $ref: '#/components/responses/Error414'
+        '422':
+          $ref: '#/components/responses/Error422'
+      summary: List comparisons, newest first
+      tags:
+      - comparisons
+      operationId: list_comparisons
+      parameters:
+      - in: query
+        name: cursor
+        description: The `next` of the page before.
+        schema:
+          type: string
+          pattern: ^[0-9]{1,18}$
+        required: false
+      - in: query
+        name: limit
+        schema:
+          type: integer
+          default: 100
+          minimum: 1
+          maximum: 1000
+        required: false
+      - in: query
+        name: model
+        description: Only this model's.
+        schema:
+          type: string
+          pattern: ^[a-z][a-z0-9_-]{0,62}$(?!\n)
+        required: false
+      x-role: build
+  /v1/comparisons/{comparison}:
+    get:
+      responses:
+        default:
+          $ref: '#/components/responses/OtherError'
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Comparison'
+        '401':
+          $ref: '#/components/responses/Error401'
+        '403':
+          $ref: '#/components/responses/Error403'
+        '404':
+          $ref: '#/components/responses/Error404'
+        '422':
+          $ref: '#/components/responses/Error422'
+      summary: Poll a comparison
+      tags:
+      - comparisons
+      operationId: get_comparison
+      x-role: build
+    parameters:
+    - in: path
+      name: comparison
+      required: true
+      schema:
+        type: string
+  /v1/comparisons/{comparison}/cancel:
+    post:
+      responses:
+        default:
+          $ref: '#/components/responses/OtherError'
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Comparison'
+        '401':
+          $ref: '#/components/responses/Error401'
+        '403':
+          $ref: '#/components/responses/Error403'
+        '404':
+          $ref: '#/components/responses/Error404'
+        '409':
+          $ref: '#/components/responses/Error409'
+        '422':
+          $ref: '#/components/responses/Error422'
+      summary: Cancel a comparison
+      description: Safe to repeat. The versions of the builds that have already succeeded stay.
+      tags:
+      - comparisons
+      operationId: cancel_comparison
+      x-role: build
+    parameters:
+    - in: path
+      name: comparison
+      required: true
+      schema:
+        type: string
+  /v1/models/{model}/versions/{version}/evaluations:
+    post:
+      responses:
+        default:
+          $ref: '#/components/responses/OtherError'
+        '202':
+          description: Accepted
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Evaluation'
+              example:
+                id: 5f0c1d7e9a2b4c68b3e1f4a7d2c90e55
+                status: queued
+                error: null
+                progress:
+                  stage: queued
+                  fraction: 0.0
+                  best_cost: null
+                  lower_bound: null
+                attempts: 0
+                created_at: '2026-03-01T09:30:00.000+00:00'
+                started_at: null
+                finished_at: null
+                dataset: 5f0c1d7e9a2b4c68b3e1f4a7d2c90e55
+                target: diagnosis
+                model: flu
+                version: 1
+                against: null
+                weight: null
+                result: null
+          headers:
+            Location:
+              description: Where to GET it.
+              schema:
+                type: string
+        '400':
+          $ref: '#/components/responses/Error400'
+        '401':
+          $ref: '#/components/responses/Error401'
+        '403':
+          $ref: '#/components/responses/Error403'
+        '404':
+          $ref: '#/components/responses/Error404'
+        '410':
+          $ref: '#/components/responses/Error410'
+        '413':
+          $ref: '#/components/responses/Error413'
+        '422':
+          $ref: '#/components/responses/Error422'
+        '429':
+          $ref: '#/components/responses/Error429'
+      summary: Start an evaluation
+      description: Bills every row of a dataset as classify would serve it. An alias is read now, and
+        only once.
+      tags:
+      - evaluations
+      operationId: create_evaluation
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/EvaluationRequest'
+            example:
+              dataset: 5f0c1d7e9a2b4c68b3e1f4a7d2c90e55
+              target: diagnosis
+      parameters:
+      - in: header
+        name: Idempotency-Key
+        description: Any text that is new for each request, such as a UUID. A repeat with the same text
+          creates nothing, and gets what the first request created. With another body it is 422.
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 255
+      x-role: build
+    parameters:
+    - in: path
+      name: model
+      required: true
+      schema:
+        type: string
+    - in: path
+      name: version
+      required: true
+      schema:
+        type: string
+  /v1/evaluations:
+    get:
+      responses:
+        default:
+          $ref: '#/components/responses/OtherError'
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/EvaluationSummaryPage'
+        '401':
+          $ref: '#/components/responses/Error401'
+        '403':
+          $ref: '#/components/responses/Error403'
+        '414':
+          $ref: '#/components/responses/Error414'
+        '422':
+          $ref: '#/components/responses/Error422'
+      summary: List evaluations, newest first
+      tags:
+      - evaluations
+      operationId: list_evaluations
+      parameters:
+      - in: query
+        name: cursor
+        description: The `next` of the page before.
+        schema:
+          type: string
+          pattern: ^[0-9]{1,18}$
+        required: false
+      - in: query
+        name: limit
+        schema:
+          type: integer
+          default: 100
+          minimum: 1
+          maximum: 1000
+        required: false
+      - in: query
+        name: model
+        description: Only this model's.
+        schema:
+          type: string
+          pattern: ^[a-z][a-z0-9_-]{0,62}$(?!\n)
+        required: false
+      - in: query
+        name: status
+        schema:
+          type: string
+          enum:
+          - queued
+          - running
+          - succeeded
+          - failed
+          - cancelled
+        required: false
+      x-role: build
+  /v1/evaluations/{evaluation}:
+    get:
+      responses:
+        default:
+          $ref: '#/components/responses/OtherError'
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Evaluation'
+              example:
+                id: 5f0c1d7e9a2b4c68b3e1f4a7d2c90e55
+                status: succeeded
+                error: null
+                progress:
+                  stage: done
+                  fraction: 1.0
+                  best_cost: null
+                  lower_bound: null
+                attempts: 1
+                created_at: '2026-03-01T09:30:00.000+00:00'
+                started_at: '2026-03-01T09:30:00.000+00:00'
+                finished_at: '2026-03-01T09:30:00.000+00:00'
+                dataset: 5f0c1d7e9a2b4c68b3e1f4a7d2c90e55
+                target: diagnosis
+                model: flu
+                version: 1
+                against: null
+                weight: null
+                result:
+                  rows: 200
+                  total: 11.0
+                  measurement: 1.0
+                  loss: 10.0
+                  interval:
+                  - 6.8
+                  - 15.2
+                  measurement_interval:
+                  - 1.0
+                  - 1.0
+                  loss_interval:
+                  - 5.8
+                  - 14.2
+                  confusion:
+                    cold:
+                      cold: 95
+                      flu: 5
+                    flu:
+                      cold: 15
+                      flu: 85
+                  recall:
+                    cold: 0.95
+                    flu: 0.85
+                  asked:
+                    age: 0.0
+                    cough: 1.0
+                  tests_per_case: 1.0
+                  against: null
+                  difference: null
+                  notes: []
+        '401':
+          $ref: '#/components/responses/Error401'
+        '403':
+          $ref: '#/components/responses/Error403'
+        '404':
+          $ref: '#/components/responses/Error404'
+        '422':
+          $ref: '#/components/responses/Error422'
+      summary: Poll an evaluation, and get its result
+      tags:
+      - evaluations
+      operationId: get_evaluation
+      x-role: build
+    parameters:
+    - in: path
+      name: evaluation
+      required: true
+      schema:
+        type: string
+  /v1/evaluations/{evaluation}/rows:
+    get:
+      responses:
+        default:
+          $ref: '#/components/responses/OtherError'
+        '200':
+          description: OK
+          content:
+            text/csv:
+              schema:
+                type: string
+              example: "row,actual,decision,asked,measurement,loss,total\r\n1,flu,flu,\"[\"\"cough\"\"\
+                ]\",1,0,1\r\n"
+        '401':
+          $ref: '#/components/responses/Error401'
+        '403':
+          $ref: '#/components/responses/Error403'
+        '404':
+          $ref: '#/components/responses/Error404'
+        '409':
+          $ref: '#/components/responses/Error409'
+        '410':
+          $ref: '#/components/responses/Error410'
+        '422':
+          $ref: '#/components/responses/Error422'
+      summary: Download the decision, the features asked and the bill of each row
+      tags:
+      - evaluations
+      operationId: get_evaluation_rows
+      x-role: build
+    parameters:
+    - in: path
+      name: evaluation
+      required: true
+      schema:
+        type: string
+  /v1/evaluations/{evaluation}/cancel:
+    post:
+      responses:
+        default:
+          $ref: '#/components/responses/OtherError'
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Evaluation'
+              example:
+                id: 5f0c1d7e9a2b4c68b3e1f4a7d2c90e55
+                status: succeeded
+                error: null
+                progress:
+                  stage: done
+                  fraction: 1.0
+                  best_cost: null
+                  lower_bound: null
+                attempts: 1
+                created_at: '2026-03-01T09:30:00.000+00:00'
+                started_at: '2026-03-01T09:30:00.000+00:00'
+                finished_at: '2026-03-01T09:30:00.000+00:00'
+                dataset: 5f0c1d7e9a2b4c68b3e1f4a7d2c90e55
+                target: diagnosis
+                model: flu
+                version: 1
+                against: null
+                weight: null
+                result:
+                  rows: 200
+                  total: 11.0
+                  measurement: 1.0
+                  loss: 10.0
+                  interval:
+                  - 6.8
+                  - 15.2
+                  measurement_interval:
+                  - 1.0
+                  - 1.0
+                  loss_interval:
+                  - 5.8
+                  - 14.2
+                  confusion:
+                    cold:
+                      cold: 95
+                      flu: 5
+                    flu:
+                      cold: 15
+                      flu: 85
+                  recall:
+                    cold: 0.95
+                    flu: 0.85
+                  asked:
+                    age: 0.0
+                    cough: 1.0
+                  tests_per_case: 1.0
+                  against: null
+                  difference: null
+                  notes: []
+        '401':
+          $ref: '#/components/responses/Error401'
+        '403':
+          $ref: '#/components/responses/Error403'
+        '404':
+          $ref: '#/components/responses/Error404'
+        '409':
+          $ref: '#/components/responses/Error409'
+        '422':
+          $ref: '#/components/responses/Error422'
+      summary: Cancel an evaluation
+      tags:
+      - evaluations
+      operationId: cancel_evaluation
+      x-role: build
+    parameters:
+    - in: path
+      name: evaluation
+      required: true
+      schema:
+        type: string
+  /v1/models/{model}/versions/{version}/tree:
+    get:
+      responses:
+        default:
+          $ref: '#/components/responses/OtherError'
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Tree'
+            text/vnd.graphviz:
+              schema:
+                type: string
+            image/svg+xml:
+              schema:
+                type: string
+            text/plain:
+              schema:
+                type: string
+            text/csv:
+              schema:
+                type: string
+        '401':
+          $ref: '#/components/responses/Error401'
+        '403':
+          $ref: '#/components/responses/Error403'
+        '404':
+          $ref: '#/components/responses/Error404'
+        '410':
+          $ref: '#/components/responses/Error410'
+        '414':
+          $ref: '#/components/responses/Error414'
+        '422':
+          $ref: '#/components/responses/Error422'
+      summary: Export a version's policy as a tree
+      description: 'A tree past its format''s limit is refused with `export_too_large`. Take it in parts,
+        with
+
+        `depth` and `node`. Without `depth`, a key or a table of a policy that is too large to unroll
+
+        is refused with `not_a_tree`.'
+      tags:
+      - exports
+      operationId: get_tree
+      parameters:
+      - in: query
+        name: format
+        description: '`key` is a numbered identification key, `table` a decision table as CSV, and `diagram`
+          an SVG with identical subtrees merged.'
+        schema:
+          type: string
+          default: json
+          enum:
+          - json
+          - dot
+          - svg
+          - mermaid
+          - key
+          - table
+          - diagram
+        required: false
+      - in: query
+        name: depth
+        description: How many questions to show on each path. The rest is marked as cut.
+        schema:
+          type: integer
+          minimum: 1
+        required: false
+      - in: query
+        name: node
+        description: The id of the node to start from, as a cut names it.
+        schema:
+          type: integer
+          default: 0
+          minimum: 0
+        required: false
+      x-role: build
+    parameters:
+    - in: path
+      name: model
+      required: true
+      schema:
+        type: string
+    - in: path
+      name: version
+      required: true
+      schema:
+        type: string
+  /fhir/metadata:
+    get:
+      responses:
+        default:
+          description: An OperationOutcome that names the cause.
+          content:
+            application/fhir+json:
+              schema:
+                $ref: '#/components/schemas/FhirResource'
+        '200':
+          description: OK
+          content:
+            application/fhir+json:
+              schema:
+                $ref: '#/components/schemas/FhirResource'
+        '401':
+          description: An OperationOutcome that names the cause.
+          content:
+            application/fhir+json:
+              schema:
+                $ref: '#/components/schemas/FhirResource'
+        '403':
+          description: An OperationOutcome that names the cause.
+          content:
+            application/fhir+json:
+              schema:
+                $ref: '#/components/schemas/FhirResource'
+        '422':
+          description: An OperationOutcome that names the cause.
+          content:
+            application/fhir+json:
+              schema:
+                $ref: '#/components/schemas/FhirResource'
+      summary: Get the CapabilityStatement
+      tags:
+      - fhir
+      operationId: get_fhir_capabilities
+      x-role: classify
+  /fhir/Questionnaire/{model}:
+    get:
+      responses:
+        default:
+          description: An OperationOutcome that names the cause.
+          content:
+            application/fhir+json:
+              schema:
+                $ref: '#/components/schemas/FhirResource'
+        '200':
+          description: OK
+          content:
+            application/fhir+json:
+              schema:
+                $ref: '#/components/schemas/FhirResource'
+        '401':
+          description: An OperationOutcome that names the cause.
+          content:
+            application/fhir+json:
+              schema:
+                $ref: '#/components/schemas/FhirResource'
+        '403':
+          description: An OperationOutcome that names the cause.
+          content:
+            application/fhir+json:
+              schema:
+                $ref: '#/components/schemas/FhirResource'
+        '404':
+          description: An OperationOutcome that names the cause.
+          content:
+            application/fhir+json:
+              schema:
+                $ref: '#/components/schemas/FhirResource'
+        '422':
+          description: An OperationOutcome that names the cause.
+          content:
+            application/fhir+json:
+              schema:
+                $ref: '#/components/schemas/FhirResource'
+      summary: Describe a model's live version as an adaptive Questionnaire
+      tags:
+      - fhir
+      operationId: get_questionnaire
+      x-role: classify
+    parameters:
+    - in: path
+      name: model
+      required: true
+      schema:
+        type: string
+  /fhir/Questionnaire/$next-question:
+    post:
+      responses:
+        default:
+          description: An OperationOutcome that names the cause.
+          content:
+            application/fhir+json:
+              schema:
+                $ref: '#/components/schemas/FhirResource'
+        '200':
+          description: OK
+          content:
+            application/fhir+json:
+              schema:
+                $ref: '#/components/schemas/FhirResource'
+        '400':
+          description: An OperationOutcome that names the cause.
+          content:
+            application/fhir+json:
+              schema:
+                $ref: '#/components/schemas/FhirResource'
+        '401':
+          description: An OperationOutcome that names the cause.
+          content:
+            application/fhir+json:
+              schema:
+                $ref: '#/components/schemas/FhirResource'
+        '403':
+          description: An OperationOutcome that names the cause.
+          content:
+            application/fhir+json:
+              schema:
+                $ref: '#/components/schemas/FhirResource'
+        '404':
+          description: An OperationOutcome that names the cause.
+          content:
+            application/fhir+json:
+              schema:
+                $ref: '#/components/schemas/FhirResource'
+        '410':
+          description: An OperationOutcome that names the cause.
+          content:
+            application/fhir+json:
+              schema:
+                $ref: '#/components/schemas/FhirResource'
+        '413':
+          description: An OperationOutcome that names the cause.
+          content:
+            application/fhir+json:
+              schema:
+                $ref: '#/components/schemas/FhirResource'
+        '422':
+          description: An OperationOutcome that names the cause.
+          content:
+            application/fhir+json:
+              schema:
+                $ref: '#/components/schemas/FhirResource'
+      summary: Add the next question, or the decision, to a QuestionnaireResponse
+      description: 'Send it bare or in Parameters. Its contained Questionnaire names the model in `derivedFrom`.
+
+        The reply is bare, and pins the version there. Nothing is stored.'
+      tags:
+      - fhir
+      operationId: get_next_question
+      requestBody:
+        required: true
+        content:
+          application/fhir+json:
+            schema:
+              $ref: '#/components/schemas/FhirResource'
+            example:
+              resourceType: QuestionnaireResponse
+              status: in-progress
+              questionnaire: '#q'
+              contained:
+              - resourceType: Questionnaire
+                id: q
+                status: active
+                derivedFrom:
+                - http://127.0.0.1:8000/fhir/Questionnaire/triage
+      x-role: classify
+  /healthz:
+    get:
+      responses:
+        default:
+          $ref: '#/components/responses/OtherError'
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Health'
+              example:
+                status: ok
+      summary: Whether the process answers
+      tags:
+      - health
+      operationId: check_alive
+      security: []
+  /readyz:
+    get:
+      responses:
+        default:
+          $ref: '#/components/responses/OtherError'
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Health'
+              example:
+                status: ok
+      summary: Whether requests can be served, which needs the database
+      tags:
+      - health
+      operationId: check_ready
+      security: []
+  /v1/jobs/{job}:
+    get:
+      responses:
+        default:
+          $ref: '#/components/responses/OtherError'
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Job'
+              example:
+                id: 5f0c1d7e9a2b4c68b3e1f4a7d2c90e55
+                status: queued
+                error: null
+                progress:
+                  stage: queued
+                  fraction: 0.0
+                  best_cost: null
+                  lower_bound: null
+                attempts: 0
+                created_at: '2026-03-01T09:30:00.000+00:00'
+                started_at: null
+                finished_at: null
+                kind: upload
+                dataset: null
+        '401':
+          $ref: '#/components/responses/Error401'
+        '403':
+          $ref: '#/components/responses/Error403'
+        '404':
+          $ref: '#/components/responses/Error404'
+        '422':
+          $ref: '#/components/responses/Error422'
+      summary: Poll a job
+      tags:
+      - jobs
+      operationId: get_job
+      x-role: build
+    parameters:
+    - in: path
+      name: job
+      required: true
+      schema:
+        type: string
+  /v1/jobs/{job}/cancel:
+    post:
+      responses:
+        default:
+          $ref: '#/components/responses/OtherError'
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Job'
+              example:
+                id: 5f0c1d7e9a2b4c68b3e1f4a7d2c90e55
+                status: queued
+                error: null
+                progress:
+                  stage: queued
+                  fraction: 0.0
+                  best_cost: null
+                  lower_bound: null
+                attempts: 0
+                created_at: '2026-03-01T09:30:00.000+00:00'
+                started_at: null
+                finished_at: null
+                kind: upload
+                dataset: null
+        '401':
+          $ref: '#/components/responses/Error401'
+        '403':
+          $ref: '#/components/responses/Error403'
+        '404':
+          $ref: '#/components/responses/Error404'
+        '409':
+          $ref: '#/components/responses/Error409'
+        '422':
+          $ref: '#/components/responses/Error422'
+      summary: Cancel a job
+      tags:
+      - jobs
+      operationId: cancel_job
+      x-role: build
+    parameters:
+    - in: path
+      name: job
+      required: true
+      schema:
+        type: string
+  /v1/keys:
+    post:
+      responses:
+        default:
+          $ref: '#/components/responses/OtherError'
+        '201':
+          description: Created
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/NewKey'
+              example:
+                name: ward tablets
+                role: classify
+                models:
+                - triage
+                id: 5d0c6a1f3b7e4c28a9f1e6b2d4c87a30
+                in_force: true
+                created_at: '2027-01-04T09:30:00.000+00:00'
+                expires_at: null
+                revoked_at: null
+                secret: ask_...
+          headers:
+            Location:
+              description: Where to GET it.
+              schema:
+                type: string
+        '400':
+          $ref: '#/components/responses/Error400'
+        '401':
+          $ref: '#/components/responses/Error401'
+        '403':
+          $ref: '#/components/responses/Error403'
+        '413':
+          $ref: '#/components/responses/Error413'
+        '422':
+          $ref: '#/components/responses/Error422'
+      summary: Create a key
+      description: 'Keep the `secret`: only its hash is stored. A key that is held to models can create
+        only keys
+
+        that are held to some of them.'
+      tags:
+      - keys
+      operationId: create_key
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/KeyRequest'
+            example:
+              name: ward tablets
+              role: classify
+              models:
+              - triage
+      x-role: admin
+    get:
+      responses:
+        default:
+          $ref: '#/components/responses/OtherError'
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/KeyPage'
+        '401':
+          $ref: '#/components/responses/Error401'
+        '403':
+          $ref: '#/components/responses/Error403'
+        '414':
+          $ref: '#/components/responses/Error414'
+        '422':
+          $ref: '#/components/responses/Error422'
+      summary: List keys, oldest first
+      tags:
+      - keys
+      operationId: list_keys
+      parameters:
+      - in: query
+        name: cursor
+        description: The `next` of the page before.
+        schema:
+          type: string
+          pattern: ^[0-9]{1,18}$
+        required: false
+      - in: query
+        name: limit
+        schema:
+          type: integer
+          default: 100
+          minimum: 1
+          maximum: 1000
+        required: false
+      - in: query
+        name: in_force
+        description: Only those that work, or only those that do not.
+        schema:
+          type: boolean
+        required: false
+      x-role: admin
+  /v1/keys/current:
+    get:
+      responses:
+        default:
+          $ref: '#/components/responses/OtherError'
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Key'
+              example:
+                name: ward tablets
+                role: classify
+                models:
+                - triage
+                id: 5d0c6a1f3b7e4c28a9f1e6b2d4c87a30
+                in_force: true
+                created_at: '2027-01-04T09:30:00.000+00:00'
+                expires_at: null
+                revoked_at: null
+        '401':
+          $ref: '#/components/responses/Error401'
+        '403':
+          $ref: '#/components/responses/Error403'
+        '422':
+          $ref: '#/components/responses/Error422'
+      summary: Describe the key that this request is sent with
+      tags:
+      - keys
+      operationId: get_current_key
+      x-role: classify
+    delete:
+      responses:
+        default:
+          $ref: '#/components/responses/OtherError'
+        '204':
+          description: No Content
+        '401':
+          $ref: '#/components/responses/Error401'
+        '403':
+          $ref: '#/components/responses/Error403'
+        '422':
+          $ref: '#/components/responses/Error422'
+      summary: 'Sign out: revoke the key that this request is sent with'
+      description: Only for a key that expires. A lasting one may be shared, so an admin revokes it, by
+        its id.
+      tags:
+      - keys
+      operationId: revoke_current_key
+      x-role: classify
+  /v1/keys/{key}:
+    get:
+      responses:
+        default:
+          $ref: '#/components/responses/OtherError'
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Key'
+              example:
+                name: ward tablets
+                role: classify
+                models:
+                - triage
+                id: 5d0c6a1f3b7e4c28a9f1e6b2d4c87a30
+                in_force: true
+                created_at: '2027-01-04T09:30:00.000+00:00'
+                expires_at: null
+                revoked_at: null
+        '401':
+          $ref: '#/components/responses/Error401'
+        '403':
+          $ref: '#/components/responses/Error403'
+        '404':
+          $ref: '#/components/responses/Error404'
+        '422':
+          $ref: '#/components/responses/Error422'
+      summary: Describe a key, by its id
+      tags:
+      - keys
+      operationId: get_key
+      x-role: admin
+    parameters:
+    - in: path
+      name: key
+      required: true
+      schema:
+        type: string
+    delete:
+      responses:
+        default:
+          $ref: '#/components/responses/OtherError'
+        '204':
+          description: No Content
+        '401':
+          $ref: '#/components/responses/Error401'
+        '403':
+          $ref: '#/components/responses/Error403'
+        '404':
+          $ref: '#/components/responses/Error404'
+        '409':
+          $ref: '#/components/responses/Error409'
+        '422':
+          $ref: '#/components/responses/Error422'
+      summary: Revoke a key, by its id
+      description: 'By the time this answers, every process refuses it. Safe to repeat. Refused for the
+        last admin
+
+        key that is for every model and never expires.'
+      tags:
+      - keys
+      operationId: revoke_key
+      x-role: admin
+  /v1/metrics:
+    get:
+      responses:
+        default:
+          $ref: '#/components/responses/OtherError'
+        '200':
+          description: OK
+          content:
+            text/plain:
+              schema:
+                type: string
+              example: 'asknext_requests_total{operation="classify_case",status="200"} 1042.0
+
+                '
+        '401':
+          $ref: '#/components/responses/Error401'
+        '403':
+          $ref: '#/components/responses/Error403'
+        '422':
+          $ref: '#/components/responses/Error422'
+      summary: Get the metrics in Prometheus's text format
+      description: Requests are counted for all processes of this server, and jobs for the whole database.
+      tags:
+      - metrics
+      operationId: get_metrics
+      x-role: classify
+  /sign-in:
+    post:
+      responses:
+        default:
+          $ref: '#/components/responses/OtherError'
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/NewKey'
+              example:
+                name: console sign-in
+                role: admin
+                models: null
+                id: 5d0c6a1f3b7e4c28a9f1e6b2d4c87a30
+                in_force: true
+                created_at: '2027-01-04T09:30:00.000+00:00'
+                expires_at: '2027-01-04T21:30:00.000+00:00'
+                revoked_at: null
+                secret: ask_...
+        '400':
+          $ref: '#/components/responses/Error400'
+        '413':
+          $ref: '#/components/responses/Error413'
+        '422':
+          $ref: '#/components/responses/Error422'
+      summary: Trade a sign-in link's code for a key that expires
+      description: A code works once. One that is unknown, used or too old is refused with `code_not_valid`.
+      tags:
+      - sign-in
+      operationId: sign_in
+      security: []
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/SignIn'
+            example:
+              code: kq3X...
+  /v1/models/{model}/versions/{version}/export:
+    get:
+      responses:
+        default:
+          $ref: '#/components/responses/OtherError'
+        '200':
+          description: OK
+          content:
+            application/octet-stream:
+              schema:
+                type: string
+                format: binary
+        '401':
+          $ref: '#/components/responses/Error401'
+        '403':
+          $ref: '#/components/responses/Error403'
+        '404':
+          $ref: '#/components/responses/Error404'
+        '410':
+          $ref: '#/components/responses/Error410'
+        '422':
+          $ref: '#/components/responses/Error422'
+      summary: Export a version as one zip file
+      description: A dataset's version holds data derived from its training rows. Guard the file like
+        the dataset.
+      tags:
+      - transfers
+      operationId: export_version_file
+      x-role: admin
+    parameters:
+    - in: path
+      name: model
+      required: true
+      schema:
+        type: string
+    - in: path
+      name: version
+      required: true
+      schema:
+        type: string
+  /v1/models/{model}/imports:
+    post:
+      responses:
+        default:
+          $ref: '#/components/responses/OtherError'
+        '201':
+          description: Created
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Version'
+          headers:
+            Location:
+              description: Where to GET it.
+              schema:
+                type: string
+        '400':
+          $ref: '#/components/responses/Error400'
+        '401':
+          $ref: '#/components/responses/Error401'
+        '403':
+          $ref: '#/components/responses/Error403'
+        '410':
+          $ref: '#/components/responses/Error410'
+        '413':
+          $ref: '#/components/responses/Error413'
+        '414':
+          $ref: '#/components/responses/Error414'
+        '422':
+          $ref: '#/components/responses/Error422'
+      summary: Import an exported version
+      description: 'Send the file as the body. It is checked in full, and becomes the model''s next version.
+        Creates
+
+        the model if it is new.'
+      tags:
+      - transfers
+      operationId: import_version_file
+      requestBody:
+        required: true
+        content:
+          application/octet-stream:
+            schema:
+              type: string
+              format: binary
+      parameters:
+      - in: query
+        name: alias
+        description: Moved to the new version.
+        schema:
+          type: string
+          pattern: ^[a-z][a-z0-9_-]{0,62}$(?!\n)
+        required: false
+      - in: header
+        name: Idempotency-Key
+        description: Any text that is new for each request, such as a UUID. A repeat with the same text
+          creates nothing, and gets what the first request created. With another body it is 422.
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 255
+      x-role: admin
+    parameters:
+    - in: path
+      name: model
+      required: true
+      schema:
+        type: string
 tags:
+- name: classify
+  description: Ask for one feature at a time, then decide.
+- name: cases
+  description: The conversation of classify, stored, with its history and its bill.
+- name: builds
+  description: Turn a problem into a new version of a model, in the background.
+- name: datasets
+  description: Labelled rows to build from, or to evaluate on.
+- name: models
+  description: The registry. A model has numbered versions, and aliases for them.
+- name: versions
+  description: Numbered from 1. A version's problem and policy never change.
 - name: aliases
   description: Names that point at a version. Classify uses `live` by default.
 - name: audit
   description: Who changed what, and when.
-- name: builds
-  description: Turn a problem into a new version of a model, in the background.
 - name: case-results
   description: Judge a version by its cases, and learn from them.
-- name: cases
-  description: The conversation of classify, stored, with its history and its bill.
-- name: classify
-  description: Ask for one feature at a time, then decide.
 - name: comparisons
   description: Build one problem with several methods, side by side.
-- name: datasets
-  description: Labelled rows to build from, or to evaluate on.
 - name: evaluations
   description: What a version costs on a dataset's rows, or against another.
 - name: exports
@@ -3714,14 +3778,10 @@ tags:
   description: Who may call, in what role, and for which models.
 - name: metrics
   description: For Prometheus.
-- name: models
-  description: The registry. A model has numbered versions, and aliases for them.
 - name: sign-in
   description: For the link that `serve` prints.
 - name: transfers
   description: Carry a version to another installation, as one file.
-- name: versions
-  description: Numbered from 1. A version's problem and policy never change.
 openapi: 3.1.0
 components:
   schemas:
@@ -3806,89 +3866,547 @@ components:
       - title
       - type
       additionalProperties: false
-    Alias:
+    ClassifyRequest:
+      type: object
+      properties:
+        version:
+          default: live
+          description: A version number or an alias.
+          example: live
+          oneOf:
+          - type: integer
+            minimum: 1
+          - type: string
+        answers:
+          type: object
+          description: All that is known, by feature. Null means not known yet.
+          example:
+            rash: 'yes'
+          additionalProperties: {}
+        unavailable:
+          type: array
+          minItems: 0
+          maxItems: 10000
+          description: Features that cannot be measured.
+          example: []
+          items:
+            type: string
+        costs:
+          type: object
+          description: A feature's own cost here, in place of `cost` and `cost_after`.
+          example: {}
+          additionalProperties:
+            type: number
+            minimum: 0.0
+            maximum: 1000000000000000.0
+        priors:
+          type: object
+          description: Each class's prevalence here. They must sum to 1.
+          example: {}
+          additionalProperties:
+            type: number
+            minimum: 0.0
+            maximum: 1000000000000000.0
+        budget:
+          type: number
+          minimum: 0.0
+          maximum: 1000000000000000.0
+          description: The most that may still be spent, whatever the outcomes.
+        explain:
+          type: boolean
+          description: Adds `explanation` to the reply.
+          example: false
+        follow:
+          type: string
+          enum:
+          - tree
+          description: '`tree` follows the stored policy strictly, and never plans afresh.'
+      additionalProperties: false
+    Ask:
+      type: object
+      properties:
+        feature:
+          type: string
+          description: What to measure next.
+          example: crp
+        kind:
+          type: string
+          enum:
+          - categorical
+          - numeric
+        cost:
+          type: number
+          description: Its price now, before any outcome cost.
+          example: 7.1
+        outcomes:
+          type: array
+          description: The answers that a categorical feature takes.
+          items:
+            type: string
+        outcome_costs:
+          type: object
+          description: What some outcomes cost extra.
+          additionalProperties:
+            type: number
+        question:
+          type: string
+        description:
+          type: string
+        unit:
+          type: string
+          description: Of a number.
+          example: mg/l
+        min:
+          type: number
+        max:
+          type: number
+        code:
+          type: object
+          additionalProperties:
+            type: string
+      required:
+      - cost
+      - feature
+      - kind
+      additionalProperties: false
+    Caution:
+      type: object
+      properties:
+        code:
+          type: string
+          enum:
+          - outside_training_range
+          - floor_out_of_reach
+        detail:
+          type: string
+          description: For people.
+        feature:
+          type: string
+          description: The number that is unusual.
+        class:
+          type: string
+          description: The class whose floor is not met.
+      required:
+      - code
+      - detail
+      additionalProperties: false
+    Alternative:
+      type: object
+      properties:
+        feature:
+          type: string
+        cost:
+          type: number
+          description: Its price now.
+          example: 7.1
+        expected_cost:
+          type: number
+          description: Prices and loss from here on, if it is asked next.
+          example: 21.4
+      required:
+      - cost
+      - expected_cost
+      - feature
+      additionalProperties: false
+    Weight:
+      type: object
+      properties:
+        feature:
+          type: string
+        weight:
+          type: number
+          description: 'What the answer adds to the natural log odds of `leading_class`: negative if it
+            speaks against it, and at most 20 either way.'
+          example: 1.9
+      required:
+      - feature
+      - weight
+      additionalProperties: false
+    Explanation:
+      type: object
+      properties:
+        stop_cost:
+          type: number
+          description: The expected loss of deciding now.
+          example: 36
+        expected_cost:
+          type: number
+          description: Prices and loss still to come.
+          example: 21.4
+        basis:
+          type: string
+          enum:
+          - policy
+          - planner
+          description: Whether `expected_cost` is the stored policy's, or of the best way on.
+        alternatives:
+          type: array
+          description: The feature that is asked, if any, and then the best few others.
+          items:
+            $ref: '#/components/schemas/Alternative'
+        leading_class:
+          type: string
+          description: The likeliest class.
+          example: sick
+        evidence:
+          type: array
+          description: The weightiest first.
+          items:
+            $ref: '#/components/schemas/Weight'
+        training_rows:
+          type:
+          - integer
+          - 'null'
+          description: How many rows stand behind this step. Null for a definition.
+      required:
+      - alternatives
+      - basis
+      - evidence
+      - expected_cost
+      - leading_class
+      - stop_cost
+      - training_rows
+      additionalProperties: false
+    ClassifyReply:
       type: object
       properties:
         model:
           type: string
-        alias:
-          type: string
+          description: The model's name.
+          example: triage
         version:
           type: integer
-      required:
-      - alias
-      - model
-      - version
-      additionalProperties: false
-    AliasRequest:
-      type: object
-      properties:
-        if_version:
-          type:
-          - integer
-          - 'null'
-          minimum: 1
-          description: 'Answer 409 and change nothing, unless the alias points at this version now. Null:
-            it must not exist.'
-        version:
-          type: integer
-          minimum: 1
-      required:
-      - version
-      additionalProperties: false
-    AliasCondition:
-      type: object
-      properties:
-        if_version:
-          type:
-          - integer
-          - 'null'
-          minimum: 1
-          description: 'Answer 409 and change nothing, unless the alias points at this version now. Null:
-            it must not exist.'
-      additionalProperties: false
-    AliasMove:
-      type: object
-      properties:
-        alias:
-          type: string
-        action:
+          description: Send it back to stay on this version.
+          example: 3
+        status:
           type: string
           enum:
-          - set
-          - rollback
-          - delete
-        version:
+          - ask
+          - decided
+        ask:
+          anyOf:
+          - $ref: '#/components/schemas/Ask'
+          - type: 'null'
+        decision:
           type:
-          - integer
+          - string
           - 'null'
-          description: Null after a deletion.
-        previous:
+        reason:
           type:
-          - integer
+          - string
           - 'null'
-          description: Null if it was new.
-        key:
+          enum:
+          - not_worth_measuring
+          - nothing_left
+          - budget
+          - unavailable
+          - unseen_branch
+          - rejected
+          - null
+          description: Why it stopped. Null while it asks.
+        provisional:
           type: string
-          description: The mover's key id.
+          description: The best decision if you had to stop now.
+        probabilities:
+          type: object
+          description: By class.
+          example:
+            well: 0.36
+            sick: 0.64
+          additionalProperties:
+            type: number
+        plan:
+          type: string
+          enum:
+          - tree
+          - replanned
+          description: '`replanned`: the step was worked out afresh from all the evidence.'
+        unused:
+          type: array
+          description: 'With `follow`: the answers that it did not use.'
+          items:
+            type: string
+        warnings:
+          type: array
+          description: Left out when there are none.
+          items:
+            $ref: '#/components/schemas/Caution'
+        explanation:
+          description: Only with `explain`.
+          $ref: '#/components/schemas/Explanation'
+      required:
+      - ask
+      - decision
+      - model
+      - plan
+      - probabilities
+      - provisional
+      - reason
+      - status
+      - version
+      additionalProperties: false
+    CaseRequest:
+      type: object
+      properties:
+        version:
+          default: live
+          description: A version number or an alias.
+          example: live
+          oneOf:
+          - type: integer
+            minimum: 1
+          - type: string
+        answers:
+          type: object
+          description: All that is known, by feature. Null means not known yet.
+          example:
+            rash: 'yes'
+          additionalProperties: {}
+        unavailable:
+          type: array
+          minItems: 0
+          maxItems: 10000
+          description: Features that cannot be measured.
+          example: []
+          items:
+            type: string
+        costs:
+          type: object
+          description: A feature's own cost here, in place of `cost` and `cost_after`.
+          example: {}
+          additionalProperties:
+            type: number
+            minimum: 0.0
+            maximum: 1000000000000000.0
+        priors:
+          type: object
+          description: Each class's prevalence here. They must sum to 1.
+          example: {}
+          additionalProperties:
+            type: number
+            minimum: 0.0
+            maximum: 1000000000000000.0
+        budget:
+          type: number
+          minimum: 0.0
+          maximum: 1000000000000000.0
+          description: The most that the whole case may spend.
+        explain:
+          type: boolean
+          description: Adds `explanation` to the reply.
+          example: false
+        follow:
+          type: string
+          enum:
+          - tree
+          description: '`tree` follows the stored policy strictly, and never plans afresh.'
+        model:
+          type: string
+          pattern: ^[a-z][a-z0-9_-]{0,62}$(?!\n)
+          description: The model's name.
+          example: triage
+        reference:
+          type:
+          - string
+          - 'null'
+          minLength: 1
+          maxLength: 500
+          description: Your own name for it, to find it by.
+          example: visit-1042
+      required:
+      - model
+      additionalProperties: false
+    Case:
+      type: object
+      properties:
+        model:
+          type: string
+          description: The model's name.
+          example: triage
+        version:
+          type: integer
+          description: The version that it began with.
+          example: 1
+        status:
+          type: string
+          enum:
+          - ask
+          - decided
+        ask:
+          anyOf:
+          - $ref: '#/components/schemas/Ask'
+          - type: 'null'
+        decision:
+          type:
+          - string
+          - 'null'
+        reason:
+          type:
+          - string
+          - 'null'
+          enum:
+          - not_worth_measuring
+          - nothing_left
+          - budget
+          - unavailable
+          - unseen_branch
+          - rejected
+          - null
+          description: Why it stopped. Null while it asks.
+        provisional:
+          type: string
+          description: The best decision if you had to stop now.
+        probabilities:
+          type: object
+          description: By class.
+          example:
+            well: 0.36
+            sick: 0.64
+          additionalProperties:
+            type: number
+        plan:
+          type: string
+          enum:
+          - tree
+          - replanned
+          description: '`replanned`: the step was worked out afresh from all the evidence.'
+        unused:
+          type: array
+          description: 'With `follow`: the answers that it did not use.'
+          items:
+            type: string
+        warnings:
+          type: array
+          description: Left out when there are none.
+          items:
+            $ref: '#/components/schemas/Caution'
+        explanation:
+          description: Only with `explain`.
+          $ref: '#/components/schemas/Explanation'
+        id:
+          type: string
+        reference:
+          type:
+          - string
+          - 'null'
+        actual:
+          type:
+          - string
+          - 'null'
+          description: The actual class, if recorded.
+        spent:
+          type: number
+          description: On what was asked for and then answered.
+          example: 7
+        revision:
+          type: integer
+          description: How many events it has.
+          example: 4
         created_at:
           type: string
           format: date-time
+        updated_at:
+          type: string
+          format: date-time
+        answers:
+          type: object
+          description: All that is known.
+          additionalProperties: {}
+        unavailable:
+          type: array
+          items:
+            type: string
+        budget:
+          type:
+          - number
+          - 'null'
+          description: Its total, `spent` included.
       required:
-      - action
-      - alias
+      - actual
+      - answers
+      - ask
+      - budget
       - created_at
-      - key
-      - previous
+      - decision
+      - id
+      - model
+      - plan
+      - probabilities
+      - provisional
+      - reason
+      - reference
+      - revision
+      - spent
+      - status
+      - unavailable
+      - updated_at
       - version
       additionalProperties: false
-    AliasMovePage:
+    CaseSummary:
+      type: object
+      properties:
+        id:
+          type: string
+        model:
+          type: string
+          description: The model's name.
+          example: triage
+        version:
+          type: integer
+          description: The version that it began with.
+          example: 1
+        reference:
+          type:
+          - string
+          - 'null'
+        status:
+          type: string
+          enum:
+          - ask
+          - decided
+        decision:
+          type:
+          - string
+          - 'null'
+        actual:
+          type:
+          - string
+          - 'null'
+          description: The actual class, if recorded.
+        spent:
+          type: number
+          description: On what was asked for and then answered.
+          example: 7
+        revision:
+          type: integer
+          description: How many events it has.
+          example: 4
+        created_at:
+          type: string
+          format: date-time
+        updated_at:
+          type: string
+          format: date-time
+      required:
+      - actual
+      - created_at
+      - decision
+      - id
+      - model
+      - reference
+      - revision
+      - spent
+      - status
+      - updated_at
+      - version
+      additionalProperties: false
+    CaseSummaryPage:
       type: object
       properties:
         items:
           type: array
           items:
-            $ref: '#/components/schemas/AliasMove'
+            $ref: '#/components/schemas/CaseSummary'
         next:
           type:
           - string
@@ -3898,47 +4416,97 @@ components:
       - items
       - next
       additionalProperties: false
-    AuditEntry:
+    CaseUpdate:
       type: object
       properties:
-        id:
+        answers:
+          type: object
+          description: 'Merged: a new value corrects, and null retracts.'
+          example:
+            fever: 'yes'
+          additionalProperties: {}
+        unavailable:
+          type: array
+          minItems: 0
+          maxItems: 10000
+          description: Added to those that cannot be measured.
+          items:
+            type: string
+        available:
+          type: array
+          minItems: 0
+          maxItems: 10000
+          description: Taken off those that cannot be measured.
+          items:
+            type: string
+        explain:
+          type: boolean
+          description: Adds the reasons for the step to this reply.
+        if_revision:
           type: integer
+          minimum: 1
+          description: Refuse a change with 409 unless this is still the case's `revision`.
+      additionalProperties: false
+    CaseEvent:
+      type: object
+      properties:
+        number:
+          type: integer
+          description: From 1, in the order in which they happened.
+        type:
+          type: string
+          enum:
+          - opened
+          - asked
+          - answered
+          - corrected
+          - retracted
+          - unavailable
+          - available
+          - decided
+          - actual
         at:
           type: string
           format: date-time
         key:
           type: string
-          description: The acting key's id.
-        key_name:
-          type: string
-        action:
-          type: string
-          description: A noun and a verb.
-          example: alias.move
-        model:
-          type:
-          - string
-          - 'null'
-        details:
+          description: The id of the key that made the request.
+        options:
           type: object
-          description: Ids, names and numbers; never answers.
+          description: '`opened`: the classify fields that hold throughout.'
           additionalProperties: {}
+        feature:
+          type: string
+        value:
+          description: The answer, or the actual class.
+        previous:
+          description: The value that it replaced.
+        cost:
+          type: number
+          description: '`asked`: the price quoted. An answer: the change in `spent`.'
+        volunteered:
+          type: boolean
+          description: It had not been asked for, so it was not billed.
+        over_budget:
+          type: number
+          description: What the case would have spent beyond its budget.
+        decision:
+          type: string
+        reason:
+          type: string
       required:
-      - action
       - at
-      - details
-      - id
       - key
-      - key_name
-      - model
+      - number
+      - type
       additionalProperties: false
-    AuditEntryPage:
+    CaseEventPage:
       type: object
       properties:
         items:
           type: array
           items:
-            $ref: '#/components/schemas/AuditEntry'
+            $ref: '#/components/schemas/CaseEvent'
         next:
           type:
           - string
@@ -3947,6 +4515,18 @@ components:
       required:
       - items
       - next
+      additionalProperties: false
+    Actual:
+      type: object
+      properties:
+        class:
+          type:
+          - string
+          - 'null'
+          description: The class that it turned out to be. Null takes that back.
+          example: flu
+      required:
+      - class
       additionalProperties: false
     Class:
       type: object
@@ -5489,1157 +6069,6 @@ components:
       - items
       - next
       additionalProperties: false
-    CaseCounts:
-      type: object
-      properties:
-        open:
-          type: integer
-        decided:
-          type: integer
-        with_actual:
-          type: integer
-          description: Decided, with an actual class recorded.
-      required:
-      - decided
-      - open
-      - with_actual
-      additionalProperties: false
-    RealPerformance:
-      type: object
-      properties:
-        total:
-          type: number
-          description: The mean over the rows, by their weights.
-        measurement:
-          type: number
-          description: The part that is paid for features.
-        loss:
-          type: number
-          description: The part that is lost by deciding.
-        interval:
-          type:
-          - array
-          - 'null'
-          minItems: 2
-          maxItems: 2
-          description: The 95% interval of `total`. Null if one row has nearly all the weight.
-          items:
-            type: number
-        measurement_interval:
-          type:
-          - array
-          - 'null'
-          minItems: 2
-          maxItems: 2
-          description: The 95% interval of `measurement`. Null if one row has nearly all the weight.
-          items:
-            type: number
-        loss_interval:
-          type:
-          - array
-          - 'null'
-          minItems: 2
-          maxItems: 2
-          description: The 95% interval of `loss`. Null if one row has nearly all the weight.
-          items:
-            type: number
-        recall:
-          type: object
-          description: The share of each class that is decided rightly. Null if it never occurs.
-          additionalProperties:
-            type:
-            - number
-            - 'null'
-        recall_intervals:
-          type: object
-          description: The 95% interval of each recall.
-          additionalProperties:
-            type:
-            - array
-            - 'null'
-            minItems: 2
-            maxItems: 2
-            items:
-              type: number
-        confusion:
-          type: object
-          description: Counts of cases, by actual class and then decision. Past 12,000 cells, zeros are
-            left out.
-          additionalProperties:
-            type: object
-            additionalProperties:
-              type: integer
-      required:
-      - confusion
-      - interval
-      - loss
-      - loss_interval
-      - measurement
-      - measurement_interval
-      - recall
-      - recall_intervals
-      - total
-      additionalProperties: false
-    PromisedPerformance:
-      type: object
-      properties:
-        total:
-          type: number
-          description: What a new case will cost on average.
-          example: 0.365
-        measurement:
-          type: number
-          description: The part that is paid for features.
-          example: 0.135
-        loss:
-          type: number
-          description: The part that is lost by deciding.
-          example: 0.23
-        basis:
-          type: string
-          enum:
-          - exact
-          - simulated
-          - cross_validated
-          - training
-          description: How it was found. `training` is too low for new cases.
-          example: exact
-        interval:
-          type: array
-          minItems: 2
-          maxItems: 2
-          description: The 95% interval of `total`, if it is simulated or cross-validated.
-          items:
-            type: number
-        recall:
-          type: object
-          description: The share of each class that is decided rightly. Null if it never occurs.
-          additionalProperties:
-            type:
-            - number
-            - 'null'
-        confusion:
-          type:
-          - object
-          - 'null'
-          description: Shares of all cases, by actual class and then decision. Null past 12,000 cells.
-          additionalProperties:
-            type: object
-            additionalProperties:
-              type: number
-      required:
-      - basis
-      - confusion
-      - loss
-      - measurement
-      - recall
-      - total
-      additionalProperties: false
-    VersionPerformance:
-      type: object
-      properties:
-        model:
-          type: string
-        version:
-          type: integer
-        cases:
-          $ref: '#/components/schemas/CaseCounts'
-        real:
-          description: Over the decided cases with an actual class. Null until there is one.
-          anyOf:
-          - $ref: '#/components/schemas/RealPerformance'
-          - type: 'null'
-        promised:
-          description: From the version's report.
-          $ref: '#/components/schemas/PromisedPerformance'
-        notes:
-          type: array
-          items:
-            type: string
-      required:
-      - cases
-      - model
-      - notes
-      - promised
-      - real
-      - version
-      additionalProperties: false
-    CaseDatasetRequest:
-      type: object
-      properties:
-        model:
-          type: string
-          pattern: ^[a-z][a-z0-9_-]{0,62}$(?!\n)
-          description: The model's name.
-          example: triage
-        version:
-          description: Only this version's. By default, all.
-          example: live
-          oneOf:
-          - type: integer
-            minimum: 1
-          - type: string
-        newest:
-          type: integer
-          minimum: 1
-          maximum: 5000000
-          description: Only so many, the last opened.
-      required:
-      - model
-      additionalProperties: false
-    CaseDataset:
-      type: object
-      properties:
-        id:
-          type: string
-        status:
-          type: string
-          enum:
-          - queued
-          - running
-          - succeeded
-          - failed
-          - cancelled
-        error:
-          anyOf:
-          - $ref: '#/components/schemas/Failure'
-          - type: 'null'
-        progress:
-          $ref: '#/components/schemas/Progress'
-        attempts:
-          type: integer
-          description: More than 1 after a crash.
-        created_at:
-          type: string
-          format: date-time
-        started_at:
-          type:
-          - string
-          - 'null'
-          format: date-time
-        finished_at:
-          type:
-          - string
-          - 'null'
-          format: date-time
-        kind:
-          type: string
-          enum:
-          - build
-          - case_dataset
-          - evaluation
-          - upload
-        dataset:
-          type:
-          - string
-          - 'null'
-          description: The dataset's id, once an upload has succeeded.
-        model:
-          type: string
-        problem:
-          description: 'Once it has succeeded: the version''s problem, fitted to the dataset.'
-          anyOf:
-          - $ref: '#/components/schemas/Problem'
-          - type: 'null'
-      required:
-      - attempts
-      - created_at
-      - error
-      - finished_at
-      - id
-      - kind
-      - model
-      - progress
-      - started_at
-      - status
-      additionalProperties: false
-    CaseRequest:
-      type: object
-      properties:
-        version:
-          default: live
-          description: A version number or an alias.
-          example: live
-          oneOf:
-          - type: integer
-            minimum: 1
-          - type: string
-        answers:
-          type: object
-          description: All that is known, by feature. Null means not known yet.
-          example:
-            rash: 'yes'
-          additionalProperties: {}
-        unavailable:
-          type: array
-          minItems: 0
-          maxItems: 10000
-          description: Features that cannot be measured.
-          example: []
-          items:
-            type: string
-        costs:
-          type: object
-          description: A feature's own cost here, in place of `cost` and `cost_after`.
-          example: {}
-          additionalProperties:
-            type: number
-            minimum: 0.0
-            maximum: 1000000000000000.0
-        priors:
-          type: object
-          description: Each class's prevalence here. They must sum to 1.
-          example: {}
-          additionalProperties:
-            type: number
-            minimum: 0.0
-            maximum: 1000000000000000.0
-        budget:
-          type: number
-          minimum: 0.0
-          maximum: 1000000000000000.0
-          description: The most that the whole case may spend.
-        explain:
-          type: boolean
-          description: Adds `explanation` to the reply.
-          example: false
-        follow:
-          type: string
-          enum:
-          - tree
-          description: '`tree` follows the stored policy strictly, and never plans afresh.'
-        model:
-          type: string
-          pattern: ^[a-z][a-z0-9_-]{0,62}$(?!\n)
-          description: The model's name.
-          example: triage
-        reference:
-          type:
-          - string
-          - 'null'
-          minLength: 1
-          maxLength: 500
-          description: Your own name for it, to find it by.
-          example: visit-1042
-      required:
-      - model
-      additionalProperties: false
-    Ask:
-      type: object
-      properties:
-        feature:
-          type: string
-          description: What to measure next.
-          example: crp
-        kind:
-          type: string
-          enum:
-          - categorical
-          - numeric
-        cost:
-          type: number
-          description: Its price now, before any outcome cost.
-          example: 7.1
-        outcomes:
-          type: array
-          description: The answers that a categorical feature takes.
-          items:
-            type: string
-        outcome_costs:
-          type: object
-          description: What some outcomes cost extra.
-          additionalProperties:
-            type: number
-        question:
-          type: string
-        description:
-          type: string
-        unit:
-          type: string
-          description: Of a number.
-          example: mg/l
-        min:
-          type: number
-        max:
-          type: number
-        code:
-          type: object
-          additionalProperties:
-            type: string
-      required:
-      - cost
-      - feature
-      - kind
-      additionalProperties: false
-    Caution:
-      type: object
-      properties:
-        code:
-          type: string
-          enum:
-          - outside_training_range
-          - floor_out_of_reach
-        detail:
-          type: string
-          description: For people.
-        feature:
-          type: string
-          description: The number that is unusual.
-        class:
-          type: string
-          description: The class whose floor is not met.
-      required:
-      - code
-      - detail
-      additionalProperties: false
-    Alternative:
-      type: object
-      properties:
-        feature:
-          type: string
-        cost:
-          type: number
-          description: Its price now.
-          example: 7.1
-        expected_cost:
-          type: number
-          description: Prices and loss from here on, if it is asked next.
-          example: 21.4
-      required:
-      - cost
-      - expected_cost
-      - feature
-      additionalProperties: false
-    Weight:
-      type: object
-      properties:
-        feature:
-          type: string
-        weight:
-          type: number
-          description: 'What the answer adds to the natural log odds of `leading_class`: negative if it
-            speaks against it, and at most 20 either way.'
-          example: 1.9
-      required:
-      - feature
-      - weight
-      additionalProperties: false
-    Explanation:
-      type: object
-      properties:
-        stop_cost:
-          type: number
-          description: The expected loss of deciding now.
-          example: 36
-        expected_cost:
-          type: number
-          description: Prices and loss still to come.
-          example: 21.4
-        basis:
-          type: string
-          enum:
-          - policy
-          - planner
-          description: Whether `expected_cost` is the stored policy's, or of the best way on.
-        alternatives:
-          type: array
-          description: The feature that is asked, if any, and then the best few others.
-          items:
-            $ref: '#/components/schemas/Alternative'
-        leading_class:
-          type: string
-          description: The likeliest class.
-          example: sick
-        evidence:
-          type: array
-          description: The weightiest first.
-          items:
-            $ref: '#/components/schemas/Weight'
-        training_rows:
-          type:
-          - integer
-          - 'null'
-          description: How many rows stand behind this step. Null for a definition.
-      required:
-      - alternatives
-      - basis
-      - evidence
-      - expected_cost
-      - leading_class
-      - stop_cost
-      - training_rows
-      additionalProperties: false
-    Case:
-      type: object
-      properties:
-        model:
-          type: string
-          description: The model's name.
-          example: triage
-        version:
-          type: integer
-          description: The version that it began with.
-          example: 1
-        status:
-          type: string
-          enum:
-          - ask
-          - decided
-        ask:
-          anyOf:
-          - $ref: '#/components/schemas/Ask'
-          - type: 'null'
-        decision:
-          type:
-          - string
-          - 'null'
-        reason:
-          type:
-          - string
-          - 'null'
-          enum:
-          - not_worth_measuring
-          - nothing_left
-          - budget
-          - unavailable
-          - unseen_branch
-          - rejected
-          - null
-          description: Why it stopped. Null while it asks.
-        provisional:
-          type: string
-          description: The best decision if you had to stop now.
-        probabilities:
-          type: object
-          description: By class.
-          example:
-            well: 0.36
-            sick: 0.64
-          additionalProperties:
-            type: number
-        plan:
-          type: string
-          enum:
-          - tree
-          - replanned
-          description: '`replanned`: the step was worked out afresh from all the evidence.'
-        unused:
-          type: array
-          description: 'With `follow`: the answers that it did not use.'
-          items:
-            type: string
-        warnings:
-          type: array
-          description: Left out when there are none.
-          items:
-            $ref: '#/components/schemas/Caution'
-        explanation:
-          description: Only with `explain`.
-          $ref: '#/components/schemas/Explanation'
-        id:
-          type: string
-        reference:
-          type:
-          - string
-          - 'null'
-        actual:
-          type:
-          - string
-          - 'null'
-          description: The actual class, if recorded.
-        spent:
-          type: number
-          description: On what was asked for and then answered.
-          example: 7
-        revision:
-          type: integer
-          description: How many events it has.
-          example: 4
-        created_at:
-          type: string
-          format: date-time
-        updated_at:
-          type: string
-          format: date-time
-        answers:
-          type: object
-          description: All that is known.
-          additionalProperties: {}
-        unavailable:
-          type: array
-          items:
-            type: string
-        budget:
-          type:
-          - number
-          - 'null'
-          description: Its total, `spent` included.
-      required:
-      - actual
-      - answers
-      - ask
-      - budget
-      - created_at
-      - decision
-      - id
-      - model
-      - plan
-      - probabilities
-      - provisional
-      - reason
-      - reference
-      - revision
-      - spent
-      - status
-      - unavailable
-      - updated_at
-      - version
-      additionalProperties: false
-    CaseSummary:
-      type: object
-      properties:
-        id:
-          type: string
-        model:
-          type: string
-          description: The model's name.
-          example: triage
-        version:
-          type: integer
-          description: The version that it began with.
-          example: 1
-        reference:
-          type:
-          - string
-          - 'null'
-        status:
-          type: string
-          enum:
-          - ask
-          - decided
-        decision:
-          type:
-          - string
-          - 'null'
-        actual:
-          type:
-          - string
-          - 'null'
-          description: The actual class, if recorded.
-        spent:
-          type: number
-          description: On what was asked for and then answered.
-          example: 7
-        revision:
-          type: integer
-          description: How many events it has.
-          example: 4
-        created_at:
-          type: string
-          format: date-time
-        updated_at:
-          type: string
-          format: date-time
-      required:
-      - actual
-      - created_at
-      - decision
-      - id
-      - model
-      - reference
-      - revision
-      - spent
-      - status
-      - updated_at
-      - version
-      additionalProperties: false
-    CaseSummaryPage:
-      type: object
-      properties:
-        items:
-          type: array
-          items:
-            $ref: '#/components/schemas/CaseSummary'
-        next:
-          type:
-          - string
-          - 'null'
-          description: The next page's `cursor`, or null.
-      required:
-      - items
-      - next
-      additionalProperties: false
-    CaseUpdate:
-      type: object
-      properties:
-        answers:
-          type: object
-          description: 'Merged: a new value corrects, and null retracts.'
-          example:
-            fever: 'yes'
-          additionalProperties: {}
-        unavailable:
-          type: array
-          minItems: 0
-          maxItems: 10000
-          description: Added to those that cannot be measured.
-          items:
-            type: string
-        available:
-          type: array
-          minItems: 0
-          maxItems: 10000
-          description: Taken off those that cannot be measured.
-          items:
-            type: string
-        explain:
-          type: boolean
-          description: Adds the reasons for the step to this reply.
-        if_revision:
-          type: integer
-          minimum: 1
-          description: Refuse a change with 409 unless this is still the case's `revision`.
-      additionalProperties: false
-    CaseEvent:
-      type: object
-      properties:
-        number:
-          type: integer
-          description: From 1, in the order in which they happened.
-        type:
-          type: string
-          enum:
-          - opened
-          - asked
-          - answered
-          - corrected
-          - retracted
-          - unavailable
-          - available
-          - decided
-          - actual
-        at:
-          type: string
-          format: date-time
-        key:
-          type: string
-          description: The id of the key that made the request.
-        options:
-          type: object
-          description: '`opened`: the classify fields that hold throughout.'
-          additionalProperties: {}
-        feature:
-          type: string
-        value:
-          description: The answer, or the actual class.
-        previous:
-          description: The value that it replaced.
-        cost:
-          type: number
-          description: '`asked`: the price quoted. An answer: the change in `spent`.'
-        volunteered:
-          type: boolean
-          description: It had not been asked for, so it was not billed.
-        over_budget:
-          type: number
-          description: What the case would have spent beyond its budget.
-        decision:
-          type: string
-        reason:
-          type: string
-      required:
-      - at
-      - key
-      - number
-      - type
-      additionalProperties: false
-    CaseEventPage:
-      type: object
-      properties:
-        items:
-          type: array
-          items:
-            $ref: '#/components/schemas/CaseEvent'
-        next:
-          type:
-          - string
-          - 'null'
-          description: The next page's `cursor`, or null.
-      required:
-      - items
-      - next
-      additionalProperties: false
-    Actual:
-      type: object
-      properties:
-        class:
-          type:
-          - string
-          - 'null'
-          description: The class that it turned out to be. Null takes that back.
-          example: flu
-      required:
-      - class
-      additionalProperties: false
-    ClassifyRequest:
-      type: object
-      properties:
-        version:
-          default: live
-          description: A version number or an alias.
-          example: live
-          oneOf:
-          - type: integer
-            minimum: 1
-          - type: string
-        answers:
-          type: object
-          description: All that is known, by feature. Null means not known yet.
-          example:
-            rash: 'yes'
-          additionalProperties: {}
-        unavailable:
-          type: array
-          minItems: 0
-          maxItems: 10000
-          description: Features that cannot be measured.
-          example: []
-          items:
-            type: string
-        costs:
-          type: object
-          description: A feature's own cost here, in place of `cost` and `cost_after`.
-          example: {}
-          additionalProperties:
-            type: number
-            minimum: 0.0
-            maximum: 1000000000000000.0
-        priors:
-          type: object
-          description: Each class's prevalence here. They must sum to 1.
-          example: {}
-          additionalProperties:
-            type: number
-            minimum: 0.0
-            maximum: 1000000000000000.0
-        budget:
-          type: number
-          minimum: 0.0
-          maximum: 1000000000000000.0
-          description: The most that may still be spent, whatever the outcomes.
-        explain:
-          type: boolean
-          description: Adds `explanation` to the reply.
-          example: false
-        follow:
-          type: string
-          enum:
-          - tree
-          description: '`tree` follows the stored policy strictly, and never plans afresh.'
-      additionalProperties: false
-    ClassifyReply:
-      type: object
-      properties:
-        model:
-          type: string
-          description: The model's name.
-          example: triage
-        version:
-          type: integer
-          description: Send it back to stay on this version.
-          example: 3
-        status:
-          type: string
-          enum:
-          - ask
-          - decided
-        ask:
-          anyOf:
-          - $ref: '#/components/schemas/Ask'
-          - type: 'null'
-        decision:
-          type:
-          - string
-          - 'null'
-        reason:
-          type:
-          - string
-          - 'null'
-          enum:
-          - not_worth_measuring
-          - nothing_left
-          - budget
-          - unavailable
-          - unseen_branch
-          - rejected
-          - null
-          description: Why it stopped. Null while it asks.
-        provisional:
-          type: string
-          description: The best decision if you had to stop now.
-        probabilities:
-          type: object
-          description: By class.
-          example:
-            well: 0.36
-            sick: 0.64
-          additionalProperties:
-            type: number
-        plan:
-          type: string
-          enum:
-          - tree
-          - replanned
-          description: '`replanned`: the step was worked out afresh from all the evidence.'
-        unused:
-          type: array
-          description: 'With `follow`: the answers that it did not use.'
-          items:
-            type: string
-        warnings:
-          type: array
-          description: Left out when there are none.
-          items:
-            $ref: '#/components/schemas/Caution'
-        explanation:
-          description: Only with `explain`.
-          $ref: '#/components/schemas/Explanation'
-      required:
-      - ask
-      - decision
-      - model
-      - plan
-      - probabilities
-      - provisional
-      - reason
-      - status
-      - version
-      additionalProperties: false
-    ComparisonRequest:
-      type: object
-      properties:
-        methods:
-          type: array
-          minItems: 1
-          maxItems: 50
-          description: By default, all that take this input. One may come with several options.
-          items:
-            $ref: '#/components/schemas/Method'
-        time_limit:
-          type: number
-          minimum: 0.01
-          maximum: 86400.0
-          description: Seconds for each method that gives no `time_limit` of its own.
-          example: 10
-        problem:
-          description: What to build a policy for.
-          example:
-            classes:
-            - name: well
-              prior: 0.8
-            - name: sick
-              prior: 0.2
-            loss:
-              default: 100
-              entries:
-              - actual: sick
-                decided: well
-                loss: 900
-            features:
-            - name: rash
-              cost: 1
-              likelihood:
-                well:
-                  'no': 0.9
-                  'yes': 0.1
-                sick:
-                  'no': 0.3
-                  'yes': 0.7
-          $ref: '#/components/schemas/Problem'
-        dataset:
-          type:
-          - string
-          - 'null'
-          default: null
-          minLength: 1
-          maxLength: 500
-          description: The id of an uploaded dataset. Without one, the problem is a definition.
-        description:
-          type: string
-          default: ''
-          maxLength: 10000
-          description: Kept with the version.
-        tags:
-          type: object
-          description: Kept with the version.
-          example:
-            team: triage
-          additionalProperties:
-            type: string
-            maxLength: 10000
-      required:
-      - problem
-      additionalProperties: false
-    ComparisonProgress:
-      type: object
-      properties:
-        done:
-          type: integer
-          description: Builds that have ended.
-        total:
-          type: integer
-      required:
-      - done
-      - total
-      additionalProperties: false
-    ComparedBuild:
-      type: object
-      properties:
-        method:
-          $ref: '#/components/schemas/Method'
-        build:
-          type: string
-          description: The id of its build.
-        status:
-          type: string
-          enum:
-          - queued
-          - running
-          - succeeded
-          - failed
-          - cancelled
-        error:
-          anyOf:
-          - $ref: '#/components/schemas/Failure'
-          - type: 'null'
-        version:
-          type:
-          - integer
-          - 'null'
-        total:
-          type:
-          - number
-          - 'null'
-          description: What a new case will cost on average.
-        measurement:
-          type:
-          - number
-          - 'null'
-          description: The part that is paid for features.
-        loss:
-          type:
-          - number
-          - 'null'
-          description: The part that is lost by deciding.
-        basis:
-          type:
-          - string
-          - 'null'
-          description: As in the report's `expected`.
-        interval:
-          type:
-          - array
-          - 'null'
-          description: 95%, if `total` is an estimate.
-          items:
-            type: number
-        proven_optimal:
-          type:
-          - boolean
-          - 'null'
-          description: As in the report's `objective`.
-        tests_per_case:
-          type:
-          - number
-          - 'null'
-          description: Features asked, on average.
-        nodes:
-          type:
-          - integer
-          - 'null'
-          description: The size of the stored tree.
-        leaves:
-          type:
-          - integer
-          - 'null'
-          description: How many of the nodes ask nothing.
-        seconds:
-          type:
-          - number
-          - 'null'
-          description: The time that the build took.
-      required:
-      - build
-      - error
-      - method
-      - status
-      additionalProperties: false
-    Comparison:
-      type: object
-      properties:
-        id:
-          type: string
-        model:
-          type: string
-        dataset:
-          type:
-          - string
-          - 'null'
-        status:
-          type: string
-          enum:
-          - queued
-          - running
-          - succeeded
-          - failed
-          - cancelled
-          description: '`failed` only if every build failed.'
-        progress:
-          $ref: '#/components/schemas/ComparisonProgress'
-        best:
-          type:
-          - integer
-          - 'null'
-          description: The version with the least `total` so far. A `training` total ranks last.
-        results:
-          type: array
-          items:
-            $ref: '#/components/schemas/ComparedBuild'
-        created_at:
-          type: string
-          format: date-time
-        finished_at:
-          type:
-          - string
-          - 'null'
-          format: date-time
-      required:
-      - best
-      - created_at
-      - dataset
-      - finished_at
-      - id
-      - model
-      - progress
-      - results
-      - status
-      additionalProperties: false
-    ComparisonPage:
-      type: object
-      properties:
-        items:
-          type: array
-          items:
-            $ref: '#/components/schemas/Comparison'
-        next:
-          type:
-          - string
-          - 'null'
-          description: The next page's `cursor`, or null.
-      required:
-      - items
-      - next
-      additionalProperties: false
     Cell:
       type: object
       properties:
@@ -6923,6 +6352,1254 @@ components:
       - id
       - stopped_jobs
       - versions
+      additionalProperties: false
+    Model:
+      type: object
+      properties:
+        name:
+          type: string
+        description:
+          type: string
+        tags:
+          type: object
+          additionalProperties:
+            type: string
+        aliases:
+          type: object
+          additionalProperties:
+            type: integer
+        last_version:
+          type: integer
+          description: The highest number given out, even if since deleted. 0 before the first.
+        created_at:
+          type: string
+          format: date-time
+      required:
+      - aliases
+      - created_at
+      - description
+      - last_version
+      - name
+      - tags
+      additionalProperties: false
+    ModelPage:
+      type: object
+      properties:
+        items:
+          type: array
+          items:
+            $ref: '#/components/schemas/Model'
+        next:
+          type:
+          - string
+          - 'null'
+          description: The next page's `cursor`, or null.
+      required:
+      - items
+      - next
+      additionalProperties: false
+    LabelsEdit:
+      type: object
+      properties:
+        description:
+          type: string
+          maxLength: 10000
+          description: Replaces the description.
+        tags:
+          type: object
+          description: Merged into the tags. Null removes one.
+          example:
+            team: triage
+            old: null
+          additionalProperties:
+            type:
+            - string
+            - 'null'
+            maxLength: 10000
+      additionalProperties: false
+    Expected:
+      type: object
+      properties:
+        total:
+          type: number
+          description: What a new case will cost on average.
+          example: 0.365
+        measurement:
+          type: number
+          description: The part that is paid for features.
+          example: 0.135
+        loss:
+          type: number
+          description: The part that is lost by deciding.
+          example: 0.23
+        basis:
+          type: string
+          enum:
+          - exact
+          - simulated
+          - cross_validated
+          - training
+          description: How it was found. `training` is too low for new cases.
+          example: exact
+        interval:
+          type: array
+          minItems: 2
+          maxItems: 2
+          description: The 95% interval of `total`, if it is simulated or cross-validated.
+          items:
+            type: number
+      required:
+      - basis
+      - loss
+      - measurement
+      - total
+      additionalProperties: false
+    Objective:
+      type: object
+      properties:
+        value:
+          type: number
+          description: 'What the search minimised: for a dataset, the mean cost of a training row.'
+          example: 0.365
+        lower_bound:
+          type:
+          - number
+          - 'null'
+          description: No policy does better. Null if the method has no bound.
+          example: 0.365
+        proven_optimal:
+          type: boolean
+      required:
+      - lower_bound
+      - proven_optimal
+      - value
+      additionalProperties: false
+    Baselines:
+      type: object
+      properties:
+        no_features:
+          type: number
+          description: The cost of deciding at once.
+          example: 0.5
+        all_features:
+          type: number
+          description: The cost of measuring everything, and then deciding.
+          example: 0.468
+      required:
+      - all_features
+      - no_features
+      additionalProperties: false
+    Savings:
+      type: object
+      properties:
+        no_features:
+          type: number
+          description: That baseline less `expected.total`.
+          example: 0.135
+        all_features:
+          type: number
+          description: That baseline less `expected.total`.
+          example: 0.103
+      required:
+      - all_features
+      - no_features
+      additionalProperties: false
+    Size:
+      type: object
+      properties:
+        nodes:
+          type: integer
+        leaves:
+          type: integer
+      required:
+      - leaves
+      - nodes
+      additionalProperties: false
+    Seconds:
+      type: object
+      properties:
+        search:
+          type: number
+          description: Preparing the arrays and searching.
+          example: 0.004
+        total:
+          type: number
+          description: The whole build, from when a worker took it.
+          example: 0.3
+      required:
+      - search
+      - total
+      additionalProperties: false
+    Alike:
+      type: object
+      properties:
+        classes:
+          type: array
+          description: Two.
+          example:
+          - leak
+          - air lock
+          items:
+            type: string
+        rows:
+          type: array
+          description: A row of each that one case can fit.
+          example:
+          - 4
+          - 9
+          items:
+            type: integer
+        always:
+          type: boolean
+          description: Their rows are the same. If false, some results do tell them apart.
+      required:
+      - always
+      - classes
+      - rows
+      additionalProperties: false
+    Report:
+      type: object
+      properties:
+        recall:
+          type: object
+          description: The share of each class that is decided rightly. Null if it never occurs.
+          additionalProperties:
+            type:
+            - number
+            - 'null'
+        asked:
+          type: object
+          description: The share of cases asked each feature.
+          additionalProperties:
+            type: number
+        tests_per_case:
+          type: number
+        expected:
+          $ref: '#/components/schemas/Expected'
+        objective:
+          $ref: '#/components/schemas/Objective'
+        baselines:
+          $ref: '#/components/schemas/Baselines'
+        savings:
+          $ref: '#/components/schemas/Savings'
+        confusion:
+          type:
+          - object
+          - 'null'
+          description: Shares of all cases, by actual class and then decision. Null past 12,000 cells.
+          additionalProperties:
+            type: object
+            additionalProperties:
+              type: number
+        size:
+          $ref: '#/components/schemas/Size'
+        seconds:
+          $ref: '#/components/schemas/Seconds'
+        indistinguishable:
+          type: array
+          description: 'Diagnostic tables only: classes that no test is sure to tell apart.'
+          items:
+            $ref: '#/components/schemas/Alike'
+        notes:
+          type: array
+          description: What to know about this result.
+          items:
+            type: string
+      required:
+      - asked
+      - baselines
+      - confusion
+      - expected
+      - notes
+      - objective
+      - recall
+      - savings
+      - seconds
+      - size
+      - tests_per_case
+      additionalProperties: false
+    SourceVersion:
+      type: object
+      properties:
+        model:
+          type: string
+          pattern: ^[a-z][a-z0-9_-]{0,62}$(?!\n)
+        version:
+          type: integer
+      required:
+      - model
+      - version
+      additionalProperties: false
+    ImportSource:
+      type: object
+      properties:
+        model:
+          type: string
+          pattern: ^[a-z][a-z0-9_-]{0,62}$(?!\n)
+        version:
+          type: integer
+        sha256:
+          type: string
+          description: Of the imported file.
+      required:
+      - model
+      - sha256
+      - version
+      additionalProperties: false
+    Lineage:
+      type: object
+      properties:
+        problem_sha256:
+          type: string
+          description: The same for equal problems.
+        data_sha256:
+          type:
+          - string
+          - 'null'
+          description: Of the dataset's file as it was uploaded.
+        method:
+          type: string
+        seed:
+          type: integer
+        program:
+          type:
+          - string
+          - 'null'
+          description: The version of asknext that built it. Null if that was not recorded.
+        key:
+          type: string
+          description: The id of the key that built or imported it.
+        comparison:
+          type:
+          - string
+          - 'null'
+          description: The id of the comparison that built it.
+        rebuilt_from:
+          anyOf:
+          - $ref: '#/components/schemas/SourceVersion'
+          - type: 'null'
+        imported_from:
+          anyOf:
+          - $ref: '#/components/schemas/ImportSource'
+          - type: 'null'
+      required:
+      - comparison
+      - data_sha256
+      - imported_from
+      - key
+      - method
+      - problem_sha256
+      - program
+      - rebuilt_from
+      - seed
+      additionalProperties: false
+    VersionSummary:
+      type: object
+      properties:
+        model:
+          type: string
+        version:
+          type: integer
+        description:
+          type: string
+        tags:
+          type: object
+          additionalProperties:
+            type: string
+        method:
+          $ref: '#/components/schemas/Method'
+        dataset:
+          type:
+          - string
+          - 'null'
+        report:
+          description: Left out for a key with the role `classify`.
+          $ref: '#/components/schemas/Report'
+        build:
+          type:
+          - string
+          - 'null'
+          description: Null if imported.
+        key:
+          type: string
+          description: The builder's key id.
+        lineage:
+          $ref: '#/components/schemas/Lineage'
+        format:
+          type: integer
+          description: The number of its storage format.
+        created_at:
+          type: string
+          format: date-time
+      required:
+      - build
+      - created_at
+      - dataset
+      - description
+      - format
+      - key
+      - lineage
+      - method
+      - model
+      - tags
+      - version
+      additionalProperties: false
+    VersionSummaryPage:
+      type: object
+      properties:
+        items:
+          type: array
+          items:
+            $ref: '#/components/schemas/VersionSummary'
+        next:
+          type:
+          - string
+          - 'null'
+          description: The next page's `cursor`, or null.
+      required:
+      - items
+      - next
+      additionalProperties: false
+    Version:
+      type: object
+      properties:
+        model:
+          type: string
+        version:
+          type: integer
+        description:
+          type: string
+        tags:
+          type: object
+          additionalProperties:
+            type: string
+        method:
+          $ref: '#/components/schemas/Method'
+        dataset:
+          type:
+          - string
+          - 'null'
+        report:
+          description: Left out for a key with the role `classify`.
+          $ref: '#/components/schemas/Report'
+        build:
+          type:
+          - string
+          - 'null'
+          description: Null if imported.
+        key:
+          type: string
+          description: The builder's key id.
+        lineage:
+          $ref: '#/components/schemas/Lineage'
+        format:
+          type: integer
+          description: The number of its storage format.
+        created_at:
+          type: string
+          format: date-time
+        problem:
+          description: Only an admin gets its `rows`.
+          $ref: '#/components/schemas/Problem'
+      required:
+      - build
+      - created_at
+      - dataset
+      - description
+      - format
+      - key
+      - lineage
+      - method
+      - model
+      - problem
+      - tags
+      - version
+      additionalProperties: false
+    Change:
+      type: object
+      properties:
+        path:
+          type: array
+          description: By name.
+          example:
+          - features
+          - crp
+          - cost
+          items:
+            type: string
+        before:
+          description: Null if it was absent.
+        after:
+          description: Null if it is absent.
+        change:
+          type: number
+          description: 'Of a number: `after` less `before`.'
+      required:
+      - after
+      - before
+      - path
+      additionalProperties: false
+    AnswerCondition:
+      type: object
+      properties:
+        feature:
+          type: string
+        outcomes:
+          type: array
+          description: Of a categorical feature.
+          example:
+          - 'yes'
+          items:
+            type: string
+        above:
+          type:
+          - number
+          - 'null'
+          description: 'Of a number. Null: no lower end.'
+        at_most:
+          type:
+          - number
+          - 'null'
+          description: 'Of a number. Null: no upper end.'
+      required:
+      - feature
+      additionalProperties: false
+    PolicyStep:
+      type: object
+      properties:
+        ask:
+          type: string
+          description: A feature.
+        decide:
+          type: string
+          description: A decision.
+      additionalProperties: false
+    Parting:
+      type: object
+      properties:
+        when:
+          type: array
+          items:
+            $ref: '#/components/schemas/AnswerCondition'
+        before:
+          $ref: '#/components/schemas/PolicyStep'
+        after:
+          $ref: '#/components/schemas/PolicyStep'
+      required:
+      - after
+      - before
+      - when
+      additionalProperties: false
+    PolicyDifference:
+      type: object
+      properties:
+        same_questions:
+          type:
+          - boolean
+          - 'null'
+          description: Null if a tree hands over, or the trees are too large, and no difference was found.
+        same_decisions:
+          type:
+          - boolean
+          - 'null'
+          description: Null if a tree hands over, or the trees are too large, and no difference was found.
+        decided_differently:
+          type:
+          - number
+          - 'null'
+          description: The share of cases, simulated from the definition of `after`. Null if that has
+            a dataset, or if either tree leaves a case undecided.
+        questions:
+          type: array
+          description: Where the next step first differs. At most 100.
+          items:
+            $ref: '#/components/schemas/Parting'
+        decisions:
+          type: array
+          description: Cases that end differently. At most 100.
+          items:
+            $ref: '#/components/schemas/Parting'
+      required:
+      - decided_differently
+      - decisions
+      - questions
+      - same_decisions
+      - same_questions
+      additionalProperties: false
+    Difference:
+      type: object
+      properties:
+        before:
+          description: '`against`.'
+          $ref: '#/components/schemas/SourceVersion'
+        after:
+          description: The path's version.
+          $ref: '#/components/schemas/SourceVersion'
+        problem:
+          type: array
+          description: Classes, features, prices, losses and likelihoods.
+          items:
+            $ref: '#/components/schemas/Change'
+        method:
+          type: array
+          description: Its name and options.
+          items:
+            $ref: '#/components/schemas/Change'
+        data:
+          type: array
+          description: The dataset's id and hash.
+          items:
+            $ref: '#/components/schemas/Change'
+        report:
+          type: array
+          description: Every figure but the build's time.
+          items:
+            $ref: '#/components/schemas/Change'
+        truncated:
+          type: boolean
+          description: A list was cut at 1,000 changes.
+        policy:
+          $ref: '#/components/schemas/PolicyDifference'
+      required:
+      - after
+      - before
+      - data
+      - method
+      - policy
+      - problem
+      - report
+      - truncated
+      additionalProperties: false
+    Alias:
+      type: object
+      properties:
+        model:
+          type: string
+        alias:
+          type: string
+        version:
+          type: integer
+      required:
+      - alias
+      - model
+      - version
+      additionalProperties: false
+    AliasRequest:
+      type: object
+      properties:
+        if_version:
+          type:
+          - integer
+          - 'null'
+          minimum: 1
+          description: 'Answer 409 and change nothing, unless the alias points at this version now. Null:
+            it must not exist.'
+        version:
+          type: integer
+          minimum: 1
+      required:
+      - version
+      additionalProperties: false
+    AliasCondition:
+      type: object
+      properties:
+        if_version:
+          type:
+          - integer
+          - 'null'
+          minimum: 1
+          description: 'Answer 409 and change nothing, unless the alias points at this version now. Null:
+            it must not exist.'
+      additionalProperties: false
+    AliasMove:
+      type: object
+      properties:
+        alias:
+          type: string
+        action:
+          type: string
+          enum:
+          - set
+          - rollback
+          - delete
+        version:
+          type:
+          - integer
+          - 'null'
+          description: Null after a deletion.
+        previous:
+          type:
+          - integer
+          - 'null'
+          description: Null if it was new.
+        key:
+          type: string
+          description: The mover's key id.
+        created_at:
+          type: string
+          format: date-time
+      required:
+      - action
+      - alias
+      - created_at
+      - key
+      - previous
+      - version
+      additionalProperties: false
+    AliasMovePage:
+      type: object
+      properties:
+        items:
+          type: array
+          items:
+            $ref: '#/components/schemas/AliasMove'
+        next:
+          type:
+          - string
+          - 'null'
+          description: The next page's `cursor`, or null.
+      required:
+      - items
+      - next
+      additionalProperties: false
+    AuditEntry:
+      type: object
+      properties:
+        id:
+          type: integer
+        at:
+          type: string
+          format: date-time
+        key:
+          type: string
+          description: The acting key's id.
+        key_name:
+          type: string
+        action:
+          type: string
+          description: A noun and a verb.
+          example: alias.move
+        model:
+          type:
+          - string
+          - 'null'
+        details:
+          type: object
+          description: Ids, names and numbers; never answers.
+          additionalProperties: {}
+      required:
+      - action
+      - at
+      - details
+      - id
+      - key
+      - key_name
+      - model
+      additionalProperties: false
+    AuditEntryPage:
+      type: object
+      properties:
+        items:
+          type: array
+          items:
+            $ref: '#/components/schemas/AuditEntry'
+        next:
+          type:
+          - string
+          - 'null'
+          description: The next page's `cursor`, or null.
+      required:
+      - items
+      - next
+      additionalProperties: false
+    CaseCounts:
+      type: object
+      properties:
+        open:
+          type: integer
+        decided:
+          type: integer
+        with_actual:
+          type: integer
+          description: Decided, with an actual class recorded.
+      required:
+      - decided
+      - open
+      - with_actual
+      additionalProperties: false
+    RealPerformance:
+      type: object
+      properties:
+        total:
+          type: number
+          description: The mean over the rows, by their weights.
+        measurement:
+          type: number
+          description: The part that is paid for features.
+        loss:
+          type: number
+          description: The part that is lost by deciding.
+        interval:
+          type:
+          - array
+          - 'null'
+          minItems: 2
+          maxItems: 2
+          description: The 95% interval of `total`. Null if one row has nearly all the weight.
+          items:
+            type: number
+        measurement_interval:
+          type:
+          - array
+          - 'null'
+          minItems: 2
+          maxItems: 2
+          description: The 95% interval of `measurement`. Null if one row has nearly all the weight.
+          items:
+            type: number
+        loss_interval:
+          type:
+          - array
+          - 'null'
+          minItems: 2
+          maxItems: 2
+          description: The 95% interval of `loss`. Null if one row has nearly all the weight.
+          items:
+            type: number
+        recall:
+          type: object
+          description: The share of each class that is decided rightly. Null if it never occurs.
+          additionalProperties:
+            type:
+            - number
+            - 'null'
+        recall_intervals:
+          type: object
+          description: The 95% interval of each recall.
+          additionalProperties:
+            type:
+            - array
+            - 'null'
+            minItems: 2
+            maxItems: 2
+            items:
+              type: number
+        confusion:
+          type: object
+          description: Counts of cases, by actual class and then decision. Past 12,000 cells, zeros are
+            left out.
+          additionalProperties:
+            type: object
+            additionalProperties:
+              type: integer
+      required:
+      - confusion
+      - interval
+      - loss
+      - loss_interval
+      - measurement
+      - measurement_interval
+      - recall
+      - recall_intervals
+      - total
+      additionalProperties: false
+    PromisedPerformance:
+      type: object
+      properties:
+        total:
+          type: number
+          description: What a new case will cost on average.
+          example: 0.365
+        measurement:
+          type: number
+          description: The part that is paid for features.
+          example: 0.135
+        loss:
+          type: number
+          description: The part that is lost by deciding.
+          example: 0.23
+        basis:
+          type: string
+          enum:
+          - exact
+          - simulated
+          - cross_validated
+          - training
+          description: How it was found. `training` is too low for new cases.
+          example: exact
+        interval:
+          type: array
+          minItems: 2
+          maxItems: 2
+          description: The 95% interval of `total`, if it is simulated or cross-validated.
+          items:
+            type: number
+        recall:
+          type: object
+          description: The share of each class that is decided rightly. Null if it never occurs.
+          additionalProperties:
+            type:
+            - number
+            - 'null'
+        confusion:
+          type:
+          - object
+          - 'null'
+          description: Shares of all cases, by actual class and then decision. Null past 12,000 cells.
+          additionalProperties:
+            type: object
+            additionalProperties:
+              type: number
+      required:
+      - basis
+      - confusion
+      - loss
+      - measurement
+      - recall
+      - total
+      additionalProperties: false
+    VersionPerformance:
+      type: object
+      properties:
+        model:
+          type: string
+        version:
+          type: integer
+        cases:
+          $ref: '#/components/schemas/CaseCounts'
+        real:
+          description: Over the decided cases with an actual class. Null until there is one.
+          anyOf:
+          - $ref: '#/components/schemas/RealPerformance'
+          - type: 'null'
+        promised:
+          description: From the version's report.
+          $ref: '#/components/schemas/PromisedPerformance'
+        notes:
+          type: array
+          items:
+            type: string
+      required:
+      - cases
+      - model
+      - notes
+      - promised
+      - real
+      - version
+      additionalProperties: false
+    CaseDatasetRequest:
+      type: object
+      properties:
+        model:
+          type: string
+          pattern: ^[a-z][a-z0-9_-]{0,62}$(?!\n)
+          description: The model's name.
+          example: triage
+        version:
+          description: Only this version's. By default, all.
+          example: live
+          oneOf:
+          - type: integer
+            minimum: 1
+          - type: string
+        newest:
+          type: integer
+          minimum: 1
+          maximum: 5000000
+          description: Only so many, the last opened.
+      required:
+      - model
+      additionalProperties: false
+    CaseDataset:
+      type: object
+      properties:
+        id:
+          type: string
+        status:
+          type: string
+          enum:
+          - queued
+          - running
+          - succeeded
+          - failed
+          - cancelled
+        error:
+          anyOf:
+          - $ref: '#/components/schemas/Failure'
+          - type: 'null'
+        progress:
+          $ref: '#/components/schemas/Progress'
+        attempts:
+          type: integer
+          description: More than 1 after a crash.
+        created_at:
+          type: string
+          format: date-time
+        started_at:
+          type:
+          - string
+          - 'null'
+          format: date-time
+        finished_at:
+          type:
+          - string
+          - 'null'
+          format: date-time
+        kind:
+          type: string
+          enum:
+          - build
+          - case_dataset
+          - evaluation
+          - upload
+        dataset:
+          type:
+          - string
+          - 'null'
+          description: The dataset's id, once an upload has succeeded.
+        model:
+          type: string
+        problem:
+          description: 'Once it has succeeded: the version''s problem, fitted to the dataset.'
+          anyOf:
+          - $ref: '#/components/schemas/Problem'
+          - type: 'null'
+      required:
+      - attempts
+      - created_at
+      - error
+      - finished_at
+      - id
+      - kind
+      - model
+      - progress
+      - started_at
+      - status
+      additionalProperties: false
+    ComparisonRequest:
+      type: object
+      properties:
+        methods:
+          type: array
+          minItems: 1
+          maxItems: 50
+          description: By default, all that take this input. One may come with several options.
+          items:
+            $ref: '#/components/schemas/Method'
+        time_limit:
+          type: number
+          minimum: 0.01
+          maximum: 86400.0
+          description: Seconds for each method that gives no `time_limit` of its own.
+          example: 10
+        problem:
+          description: What to build a policy for.
+          example:
+            classes:
+            - name: well
+              prior: 0.8
+            - name: sick
+              prior: 0.2
+            loss:
+              default: 100
+              entries:
+              - actual: sick
+                decided: well
+                loss: 900
+            features:
+            - name: rash
+              cost: 1
+              likelihood:
+                well:
+                  'no': 0.9
+                  'yes': 0.1
+                sick:
+                  'no': 0.3
+                  'yes': 0.7
+          $ref: '#/components/schemas/Problem'
+        dataset:
+          type:
+          - string
+          - 'null'
+          default: null
+          minLength: 1
+          maxLength: 500
+          description: The id of an uploaded dataset. Without one, the problem is a definition.
+        description:
+          type: string
+          default: ''
+          maxLength: 10000
+          description: Kept with the version.
+        tags:
+          type: object
+          description: Kept with the version.
+          example:
+            team: triage
+          additionalProperties:
+            type: string
+            maxLength: 10000
+      required:
+      - problem
+      additionalProperties: false
+    ComparisonProgress:
+      type: object
+      properties:
+        done:
+          type: integer
+          description: Builds that have ended.
+        total:
+          type: integer
+      required:
+      - done
+      - total
+      additionalProperties: false
+    ComparedBuild:
+      type: object
+      properties:
+        method:
+          $ref: '#/components/schemas/Method'
+        build:
+          type: string
+          description: The id of its build.
+        status:
+          type: string
+          enum:
+          - queued
+          - running
+          - succeeded
+          - failed
+          - cancelled
+        error:
+          anyOf:
+          - $ref: '#/components/schemas/Failure'
+          - type: 'null'
+        version:
+          type:
+          - integer
+          - 'null'
+        total:
+          type:
+          - number
+          - 'null'
+          description: What a new case will cost on average.
+        measurement:
+          type:
+          - number
+          - 'null'
+          description: The part that is paid for features.
+        loss:
+          type:
+          - number
+          - 'null'
+          description: The part that is lost by deciding.
+        basis:
+          type:
+          - string
+          - 'null'
+          description: As in the report's `expected`.
+        interval:
+          type:
+          - array
+          - 'null'
+          description: 95%, if `total` is an estimate.
+          items:
+            type: number
+        proven_optimal:
+          type:
+          - boolean
+          - 'null'
+          description: As in the report's `objective`.
+        tests_per_case:
+          type:
+          - number
+          - 'null'
+          description: Features asked, on average.
+        nodes:
+          type:
+          - integer
+          - 'null'
+          description: The size of the stored tree.
+        leaves:
+          type:
+          - integer
+          - 'null'
+          description: How many of the nodes ask nothing.
+        seconds:
+          type:
+          - number
+          - 'null'
+          description: The time that the build took.
+      required:
+      - build
+      - error
+      - method
+      - status
+      additionalProperties: false
+    Comparison:
+      type: object
+      properties:
+        id:
+          type: string
+        model:
+          type: string
+        dataset:
+          type:
+          - string
+          - 'null'
+        status:
+          type: string
+          enum:
+          - queued
+          - running
+          - succeeded
+          - failed
+          - cancelled
+          description: '`failed` only if every build failed.'
+        progress:
+          $ref: '#/components/schemas/ComparisonProgress'
+        best:
+          type:
+          - integer
+          - 'null'
+          description: The version with the least `total` so far. A `training` total ranks last.
+        results:
+          type: array
+          items:
+            $ref: '#/components/schemas/ComparedBuild'
+        created_at:
+          type: string
+          format: date-time
+        finished_at:
+          type:
+          - string
+          - 'null'
+          format: date-time
+      required:
+      - best
+      - created_at
+      - dataset
+      - finished_at
+      - id
+      - model
+      - progress
+      - results
+      - status
+      additionalProperties: false
+    ComparisonPage:
+      type: object
+      properties:
+        items:
+          type: array
+          items:
+            $ref: '#/components/schemas/Comparison'
+        next:
+          type:
+          - string
+          - 'null'
+          description: The next page's `cursor`, or null.
+      required:
+      - items
+      - next
       additionalProperties: false
     Against:
       type: object
@@ -7641,70 +8318,6 @@ components:
       - items
       - next
       additionalProperties: false
-    Model:
-      type: object
-      properties:
-        name:
-          type: string
-        description:
-          type: string
-        tags:
-          type: object
-          additionalProperties:
-            type: string
-        aliases:
-          type: object
-          additionalProperties:
-            type: integer
-        last_version:
-          type: integer
-          description: The highest number given out, even if since deleted. 0 before the first.
-        created_at:
-          type: string
-          format: date-time
-      required:
-      - aliases
-      - created_at
-      - description
-      - last_version
-      - name
-      - tags
-      additionalProperties: false
-    ModelPage:
-      type: object
-      properties:
-        items:
-          type: array
-          items:
-            $ref: '#/components/schemas/Model'
-        next:
-          type:
-          - string
-          - 'null'
-          description: The next page's `cursor`, or null.
-      required:
-      - items
-      - next
-      additionalProperties: false
-    LabelsEdit:
-      type: object
-      properties:
-        description:
-          type: string
-          maxLength: 10000
-          description: Replaces the description.
-        tags:
-          type: object
-          description: Merged into the tags. Null removes one.
-          example:
-            team: triage
-            old: null
-          additionalProperties:
-            type:
-            - string
-            - 'null'
-            maxLength: 10000
-      additionalProperties: false
     SignIn:
       type: object
       properties:
@@ -7715,559 +8328,6 @@ components:
           description: What follows `#code=` in the link.
       required:
       - code
-      additionalProperties: false
-    Expected:
-      type: object
-      properties:
-        total:
-          type: number
-          description: What a new case will cost on average.
-          example: 0.365
-        measurement:
-          type: number
-          description: The part that is paid for features.
-          example: 0.135
-        loss:
-          type: number
-          description: The part that is lost by deciding.
-          example: 0.23
-        basis:
-          type: string
-          enum:
-          - exact
-          - simulated
-          - cross_validated
-          - training
-          description: How it was found. `training` is too low for new cases.
-          example: exact
-        interval:
-          type: array
-          minItems: 2
-          maxItems: 2
-          description: The 95% interval of `total`, if it is simulated or cross-validated.
-          items:
-            type: number
-      required:
-      - basis
-      - loss
-      - measurement
-      - total
-      additionalProperties: false
-    Objective:
-      type: object
-      properties:
-        value:
-          type: number
-          description: 'What the search minimised: for a dataset, the mean cost of a training row.'
-          example: 0.365
-        lower_bound:
-          type:
-          - number
-          - 'null'
-          description: No policy does better. Null if the method has no bound.
-          example: 0.365
-        proven_optimal:
-          type: boolean
-      required:
-      - lower_bound
-      - proven_optimal
-      - value
-      additionalProperties: false
-    Baselines:
-      type: object
-      properties:
-        no_features:
-          type: number
-          description: The cost of deciding at once.
-          example: 0.5
-        all_features:
-          type: number
-          description: The cost of measuring everything, and then deciding.
-          example: 0.468
-      required:
-      - all_features
-      - no_features
-      additionalProperties: false
-    Savings:
-      type: object
-      properties:
-        no_features:
-          type: number
-          description: That baseline less `expected.total`.
-          example: 0.135
-        all_features:
-          type: number
-          description: That baseline less `expected.total`.
-          example: 0.103
-      required:
-      - all_features
-      - no_features
-      additionalProperties: false
-    Size:
-      type: object
-      properties:
-        nodes:
-          type: integer
-        leaves:
-          type: integer
-      required:
-      - leaves
-      - nodes
-      additionalProperties: false
-    Seconds:
-      type: object
-      properties:
-        search:
-          type: number
-          description: Preparing the arrays and searching.
-          example: 0.004
-        total:
-          type: number
-          description: The whole build, from when a worker took it.
-          example: 0.3
-      required:
-      - search
-      - total
-      additionalProperties: false
-    Alike:
-      type: object
-      properties:
-        classes:
-          type: array
-          description: Two.
-          example:
-          - leak
-          - air lock
-          items:
-            type: string
-        rows:
-          type: array
-          description: A row of each that one case can fit.
-          example:
-          - 4
-          - 9
-          items:
-            type: integer
-        always:
-          type: boolean
-          description: Their rows are the same. If false, some results do tell them apart.
-      required:
-      - always
-      - classes
-      - rows
-      additionalProperties: false
-    Report:
-      type: object
-      properties:
-        recall:
-          type: object
-          description: The share of each class that is decided rightly. Null if it never occurs.
-          additionalProperties:
-            type:
-            - number
-            - 'null'
-        asked:
-          type: object
-          description: The share of cases asked each feature.
-          additionalProperties:
-            type: number
-        tests_per_case:
-          type: number
-        expected:
-          $ref: '#/components/schemas/Expected'
-        objective:
-          $ref: '#/components/schemas/Objective'
-        baselines:
-          $ref: '#/components/schemas/Baselines'
-        savings:
-          $ref: '#/components/schemas/Savings'
-        confusion:
-          type:
-          - object
-          - 'null'
-          description: Shares of all cases, by actual class and then decision. Null past 12,000 cells.
-          additionalProperties:
-            type: object
-            additionalProperties:
-              type: number
-        size:
-          $ref: '#/components/schemas/Size'
-        seconds:
-          $ref: '#/components/schemas/Seconds'
-        indistinguishable:
-          type: array
-          description: 'Diagnostic tables only: classes that no test is sure to tell apart.'
-          items:
-            $ref: '#/components/schemas/Alike'
-        notes:
-          type: array
-          description: What to know about this result.
-          items:
-            type: string
-      required:
-      - asked
-      - baselines
-      - confusion
-      - expected
-      - notes
-      - objective
-      - recall
-      - savings
-      - seconds
-      - size
-      - tests_per_case
-      additionalProperties: false
-    SourceVersion:
-      type: object
-      properties:
-        model:
-          type: string
-          pattern: ^[a-z][a-z0-9_-]{0,62}$(?!\n)
-        version:
-          type: integer
-      required:
-      - model
-      - version
-      additionalProperties: false
-    ImportSource:
-      type: object
-      properties:
-        model:
-          type: string
-          pattern: ^[a-z][a-z0-9_-]{0,62}$(?!\n)
-        version:
-          type: integer
-        sha256:
-          type: string
-          description: Of the imported file.
-      required:
-      - model
-      - sha256
-      - version
-      additionalProperties: false
-    Lineage:
-      type: object
-      properties:
-        problem_sha256:
-          type: string
-          description: The same for equal problems.
-        data_sha256:
-          type:
-          - string
-          - 'null'
-          description: Of the dataset's file as it was uploaded.
-        method:
-          type: string
-        seed:
-          type: integer
-        program:
-          type:
-          - string
-          - 'null'
-          description: The version of asknext that built it. Null if that was not recorded.
-        key:
-          type: string
-          description: The id of the key that built or imported it.
-        comparison:
-          type:
-          - string
-          - 'null'
-          description: The id of the comparison that built it.
-        rebuilt_from:
-          anyOf:
-          - $ref: '#/components/schemas/SourceVersion'
-          - type: 'null'
-        imported_from:
-          anyOf:
-          - $ref: '#/components/schemas/ImportSource'
-          - type: 'null'
-      required:
-      - comparison
-      - data_sha256
-      - imported_from
-      - key
-      - method
-      - problem_sha256
-      - program
-      - rebuilt_from
-      - seed
-      additionalProperties: false
-    Version:
-      type: object
-      properties:
-        model:
-          type: string
-        version:
-          type: integer
-        description:
-          type: string
-        tags:
-          type: object
-          additionalProperties:
-            type: string
-        method:
-          $ref: '#/components/schemas/Method'
-        dataset:
-          type:
-          - string
-          - 'null'
-        report:
-          description: Left out for a key with the role `classify`.
-          $ref: '#/components/schemas/Report'
-        build:
-          type:
-          - string
-          - 'null'
-          description: Null if imported.
-        key:
-          type: string
-          description: The builder's key id.
-        lineage:
-          $ref: '#/components/schemas/Lineage'
-        format:
-          type: integer
-          description: The number of its storage format.
-        created_at:
-          type: string
-          format: date-time
-        problem:
-          description: Only an admin gets its `rows`.
-          $ref: '#/components/schemas/Problem'
-      required:
-      - build
-      - created_at
-      - dataset
-      - description
-      - format
-      - key
-      - lineage
-      - method
-      - model
-      - problem
-      - tags
-      - version
-      additionalProperties: false
-    VersionSummary:
-      type: object
-      properties:
-        model:
-          type: string
-        version:
-          type: integer
-        description:
-          type: string
-        tags:
-          type: object
-          additionalProperties:
-            type: string
-        method:
-          $ref: '#/components/schemas/Method'
-        dataset:
-          type:
-          - string
-          - 'null'
-        report:
-          description: Left out for a key with the role `classify`.
-          $ref: '#/components/schemas/Report'
-        build:
-          type:
-          - string
-          - 'null'
-          description: Null if imported.
-        key:
-          type: string
-          description: The builder's key id.
-        lineage:
-          $ref: '#/components/schemas/Lineage'
-        format:
-          type: integer
-          description: The number of its storage format.
-        created_at:
-          type: string
-          format: date-time
-      required:
-      - build
-      - created_at
-      - dataset
-      - description
-      - format
-      - key
-      - lineage
-      - method
-      - model
-      - tags
-      - version
-      additionalProperties: false
-    VersionSummaryPage:
-      type: object
-      properties:
-        items:
-          type: array
-          items:
-            $ref: '#/components/schemas/VersionSummary'
-        next:
-          type:
-          - string
-          - 'null'
-          description: The next page's `cursor`, or null.
-      required:
-      - items
-      - next
-      additionalProperties: false
-    Change:
-      type: object
-      properties:
-        path:
-          type: array
-          description: By name.
-          example:
-          - features
-          - crp
-          - cost
-          items:
-            type: string
-        before:
-          description: Null if it was absent.
-        after:
-          description: Null if it is absent.
-        change:
-          type: number
-          description: 'Of a number: `after` less `before`.'
-      required:
-      - after
-      - before
-      - path
-      additionalProperties: false
-    AnswerCondition:
-      type: object
-      properties:
-        feature:
-          type: string
-        outcomes:
-          type: array
-          description: Of a categorical feature.
-          example:
-          - 'yes'
-          items:
-            type: string
-        above:
-          type:
-          - number
-          - 'null'
-          description: 'Of a number. Null: no lower end.'
-        at_most:
-          type:
-          - number
-          - 'null'
-          description: 'Of a number. Null: no upper end.'
-      required:
-      - feature
-      additionalProperties: false
-    PolicyStep:
-      type: object
-      properties:
-        ask:
-          type: string
-          description: A feature.
-        decide:
-          type: string
-          description: A decision.
-      additionalProperties: false
-    Parting:
-      type: object
-      properties:
-        when:
-          type: array
-          items:
-            $ref: '#/components/schemas/AnswerCondition'
-        before:
-          $ref: '#/components/schemas/PolicyStep'
-        after:
-          $ref: '#/components/schemas/PolicyStep'
-      required:
-      - after
-      - before
-      - when
-      additionalProperties: false
-    PolicyDifference:
-      type: object
-      properties:
-        same_questions:
-          type:
-          - boolean
-          - 'null'
-          description: Null if a tree hands over, or the trees are too large, and no difference was found.
-        same_decisions:
-          type:
-          - boolean
-          - 'null'
-          description: Null if a tree hands over, or the trees are too large, and no difference was found.
-        decided_differently:
-          type:
-          - number
-          - 'null'
-          description: The share of cases, simulated from the definition of `after`. Null if that has
-            a dataset, or if either tree leaves a case undecided.
-        questions:
-          type: array
-          description: Where the next step first differs. At most 100.
-          items:
-            $ref: '#/components/schemas/Parting'
-        decisions:
-          type: array
-          description: Cases that end differently. At most 100.
-          items:
-            $ref: '#/components/schemas/Parting'
-      required:
-      - decided_differently
-      - decisions
-      - questions
-      - same_decisions
-      - same_questions
-      additionalProperties: false
-    Difference:
-      type: object
-      properties:
-        before:
-          description: '`against`.'
-          $ref: '#/components/schemas/SourceVersion'
-        after:
-          description: The path's version.
-          $ref: '#/components/schemas/SourceVersion'
-        problem:
-          type: array
-          description: Classes, features, prices, losses and likelihoods.
-          items:
-            $ref: '#/components/schemas/Change'
-        method:
-          type: array
-          description: Its name and options.
-          items:
-            $ref: '#/components/schemas/Change'
-        data:
-          type: array
-          description: The dataset's id and hash.
-          items:
-            $ref: '#/components/schemas/Change'
-        report:
-          type: array
-          description: Every figure but the build's time.
-          items:
-            $ref: '#/components/schemas/Change'
-        truncated:
-          type: boolean
-          description: A list was cut at 1,000 changes.
-        policy:
-          $ref: '#/components/schemas/PolicyDifference'
-      required:
-      - after
-      - before
-      - data
-      - method
-      - policy
-      - problem
-      - report
-      - truncated
       additionalProperties: false
   responses:
     Error400:

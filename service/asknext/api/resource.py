@@ -103,15 +103,14 @@ def _describe(
     headers: Sequence[Json],
     error: Json | None,
 ) -> Json:
-    statuses = {401, 403, *errors}
+    statuses = {401, 403, 422, *errors}
     described: Json = {"operationId": name}
     if body is not None:
         described["requestBody"] = {"required": True} | body
-        statuses |= {400, 413, 422}
+        statuses |= {400, 413}
     in_query = [] if query is None else [{"in": "query", "schema": type(query)}]
     if parameters := [*in_query, *headers]:
         described["parameters"] = parameters
-        statuses.add(422)
     if query is not None:
         statuses.add(414)
     responses: dict[int | str, object] = {

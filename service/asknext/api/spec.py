@@ -21,6 +21,7 @@ DESCRIPTION = (
     "Builds the decision tree with the least expected total of test costs and losses, "
     "and asks its caller for one feature at a time."
 )
+SHOWN_FIRST = ("classify", "cases", "builds", "datasets", "models", "versions", "aliases")
 ERRORS = {
     "Error400": "The body is not readable JSON, or ended early.",
     "Error401": "The key is missing, unknown, expired or revoked.",
@@ -53,7 +54,8 @@ class _Segment(BaseConverter):
 
 def _blueprints() -> list[Blueprint]:
     """Of each module in this package: its `resource`, or its `blueprint`, which needs no key."""
-    names = (module.name for module in pkgutil.iter_modules(asknext.api.__path__))
+    others = (module.name for module in pkgutil.iter_modules(asknext.api.__path__))
+    names = dict.fromkeys([*SHOWN_FIRST, *others])
     modules = (importlib.import_module(f"asknext.api.{name}") for name in names)
     holders = (getattr(module, "resource", module) for module in modules)
     return [holder.blueprint for holder in holders if hasattr(holder, "blueprint")]

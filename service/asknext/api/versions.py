@@ -123,7 +123,7 @@ def diff_versions(call: Call, model: str, version: str) -> Response:
     return json_reply(difference(before, after, call.cache.model(*old), call.cache.model(*new)))
 
 
-@resource.operation("DELETE", ONE_VERSION, {204: {}}, role="admin", errors=(404, 409, 410, 422))
+@resource.operation("DELETE", ONE_VERSION, {204: {}}, role="admin", errors=(404, 409, 410))
 def delete_version(call: Call, model: str, version: str) -> Response:
     """Delete a version, by number
 

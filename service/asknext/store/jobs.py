@@ -70,7 +70,7 @@ def get(connection: Connection, job_id: str, kind: str | None = None) -> Record:
     row = connection.execute(select(jobs).where(jobs.c.id == job_id)).first()
     if row is None or kind not in (None, row.kind):
         noun = kind or "job"
-        detail = f"There is no {noun} {job_id!r}. Use the id that its submission returned."
+        detail = f"There is no {_spoken(noun)} {job_id!r}. Use the id that its submission returned."
         raise NotFound(f"{noun}_not_found", detail)
     return row._asdict()
 
@@ -97,7 +97,7 @@ def cancel(connection: Connection, job_id: str, key_id: str, kind: str | None = 
         kind = job["kind"]
         audit.record(connection, key_id, f"{kind}.cancel", job["model"], {kind: job_id})
     if job["status"] != CANCELLED:
-        detail = f"This {job['kind']} has already {job['status']}, so there is nothing to cancel."
+        detail = f"This {_spoken(job['kind'])} has already {job['status']} and cannot be cancelled."
         raise Conflict("already_finished", detail)
     return job
 
@@ -166,6 +166,10 @@ def expired(connection: Connection) -> list[Attempt]:
 def queued(connection: Connection) -> list[str]:
     query = select(jobs.c.id).where(jobs.c.status == QUEUED).order_by(jobs.c.serial)
     return list(connection.scalars(query))
+
+
+def _spoken(kind: str) -> str:
+    return kind.replace("_", " ")
 
 
 def _is_current(attempt: Attempt) -> ColumnElement[bool]:
