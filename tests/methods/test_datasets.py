@@ -1,8 +1,12 @@
 """The default learner, lookahead and re-planning on rows."""
 
+import time
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
+from asknext.methods import METHODS
 from tests.building import build
 from tests.methods.made_up import noisy_table, table_problem
 from tests.oracles.generate import random_table
@@ -177,3 +181,19 @@ def test_a_budget_that_cannot_bind_costs_no_more_than_the_tree():
         for terms in ({"budget": 100}, {})
     )
     assert planned <= stored + 5
+
+
+def test_folds_that_time_left_bare_do_not_stand_for_the_stored_tree(monkeypatch):
+    problem, rows = noisy_table(300, seed=0)
+    quick = METHODS["top_down"]
+
+    def slow_on_folds(problem, some, options, effort):
+        if len(some) < len(rows):
+            time.sleep(max(effort.seconds_left, 0) + 0.01)
+        return quick.fit(problem, some, replace(options, alpha=0), effort)
+
+    monkeypatch.setitem(METHODS, "top_down", replace(quick, from_dataset=slow_on_folds))
+    report = build(problem, rows, name="top_down", time_limit=1).report
+    assert report["expected"]["basis"] == "training"
+    assert report["expected"]["measurement"] > 0
+    assert "The time limit left room for 0 of 5 folds." in report["notes"]

@@ -22,6 +22,8 @@ from asknext.methods.method import Fit, Method
 from asknext.methods.options import Options
 from asknext.methods.rules.planner import dataset_planner
 
+# A fold's tree that time left so many times smaller than the stored one says nothing about it.
+_STUNTED = 2
 TIME_RAN_OUT = "The time limit ended the search. A longer one may find a cheaper policy."
 
 
@@ -129,7 +131,7 @@ class Trials:
             own = evaluate_rows(policy, rows, part, self.options.rng("evaluate"))
         billed: dict[Fold, Evaluation] = {}
         if folds > 1:
-            billed, fold_notes = self._cross_validate(steering, rows, folds, seconds, effort)
+            billed, fold_notes = self._cross_validate(steering, rows, folds, fit, seconds, effort)
             notes += fold_notes
         expected = _pooled(billed, rows)
         if (expected or own).estimated_share:
@@ -147,7 +149,13 @@ class Trials:
         return Policy(self.problem, steering, fit.tree, planner, fit.rule)
 
     def _cross_validate(
-        self, steering: Problem, rows: Rows, folds: int, search_seconds: float, effort: Effort
+        self,
+        steering: Problem,
+        rows: Rows,
+        folds: int,
+        stored: Fit,
+        search_seconds: float,
+        effort: Effort,
     ) -> tuple[dict[Fold, Evaluation], tuple[str, ...]]:
         """Folds share the time left. Haste would bias them, so fewer are run instead."""
         fold_of, threads = rows.folds(folds, self.options.rng("folds")), min(effort.threads, folds)
@@ -163,6 +171,8 @@ class Trials:
             with each.within(min(max(equal_share, search_seconds), left)) as whole:
                 with whole.share(0.85) as part:
                     fit = self.method.fit(steering, training, self.options, part)
+                    if part.spent and _STUNTED * len(fit.tree) < len(stored.tree):
+                        return None
                     hurried.append(part.spent)
                 policy, rng = self._policy(steering, fit), self.options.rng(f"fold {fold}")
                 return Fold(policy, fold_of == fold), evaluate_rows(policy, held_out, whole, rng)

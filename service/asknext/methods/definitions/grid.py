@@ -9,6 +9,7 @@ from scipy.special import entr
 
 from asknext.core.definition import Definition
 from asknext.core.effort import Effort
+from asknext.core.mixture import Tabulated
 from asknext.core.problem import Problem
 from asknext.kernels.jit import Flags, Floats
 from asknext.kernels.lattices import Lattices
@@ -74,7 +75,7 @@ class Grids:
     def _noted(self, wanted: Flags, intervals: int, states: int) -> Grid:
         grid = self._make(wanted, self._definition.nothing_known(), intervals, states, states)
         problem, notes = self._problem, []
-        if grid.cuts:
+        if grid.cuts and not isinstance(self._definition, Tabulated):
             most = max(len(cuts) + 1 for cuts in grid.cuts.values())
             notes.append(
                 f"Each number was cut into at most {most} intervals. "
