@@ -120,3 +120,21 @@ def test_an_open_case_holds_its_version_and_stays_on_it(api):
     uses = [api.get(path + "/export"), api.post(path + "/rebuild"), api.patch(path, json={})]
     for response in [*uses, api.get("/v1/models/m/versions/2/diff?against=1")]:
         refused(response, 410, "version_deleted")
+
+
+def test_a_remembered_version_follows_every_change_and_its_readers_role(api, queue):
+    api.build(), api.build()
+    other_process, live = Client.in_process(create_app(queue)), "/v1/models/m/versions/live"
+    assert "report" in other_process.fetch(live)
+    api.patch(live, json={"description": "approved"}).raise_for_status()
+    assert other_process.fetch(live)["description"] == "approved"
+    assert other_process.fetch("/v1/models/m/versions/1")["version"] == 1
+    promote(api, 2)
+    assert other_process.fetch(live)["version"] == 2
+    api.delete("/v1/models/m/versions/1").raise_for_status()
+    refused(other_process.get("/v1/models/m/versions/1"), 410, "version_deleted")
+
+    secret = api.post("/v1/keys", json={"name": "kiosk", "role": "classify"}).json()["secret"]
+    assert "report" in other_process.fetch(live)
+    other_process.headers["Authorization"] = f"Bearer {secret}"
+    assert "report" not in other_process.fetch(live)

@@ -8,6 +8,7 @@ out. So a caller who knows of a change is never served the old state, by any pro
 import math
 import threading
 import time
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 
 from cachetools import LRUCache, cached
@@ -17,6 +18,7 @@ from asknext.store import changes, keys, versions
 from asknext.store.database import Database
 
 LEASE_SECONDS = 0.05
+_REPLY_BYTES = 16 * 2**20
 
 
 @dataclass
@@ -28,6 +30,8 @@ class _Epoch:
     trusted_until: float = -math.inf
     keys_by_secret: dict[str, keys.Key] = field(default_factory=dict)
     numbers: dict[tuple[str, int | str], int] = field(default_factory=dict)
+    replies: LRUCache[Hashable, bytes] = field(default_factory=lambda: LRUCache(_REPLY_BYTES, len))
+    lock: threading.Lock = field(default_factory=threading.Lock)
 
 
 class Cache:
@@ -56,6 +60,21 @@ class Cache:
             with self._database.read() as connection:
                 number = known[model, version] = versions.resolve(connection, model, version)
         return number
+
+    def settled(self, name: Hashable, make: Callable[[], bytes]) -> bytes:
+        """A reply that holds until the next change. It is kept only once it is safe to show."""
+        epoch = self._current()
+        with epoch.lock:
+            body = epoch.replies.get(name)
+        if body is None:
+            try:
+                body = make()
+            finally:
+                self.outwait_older_leases()
+            if len(body) <= _REPLY_BYTES:
+                with epoch.lock:
+                    epoch.replies[name] = body
+        return body
 
     def outwait_older_leases(self) -> None:
         """Returns once no process can be serving a state older than the present one."""

@@ -13,7 +13,7 @@ from asknext.api.bodies import JSON, json_bytes
 from asknext.api.call import Call, authenticate, refuse_conditions, refuse_query
 from asknext.api.cases import step_case
 from asknext.api.classify import step_classify
-from asknext.formats.schema import Json
+from asknext.api.versions import look_up_version
 
 
 class Shortcut(NamedTuple):
@@ -21,19 +21,17 @@ class Shortcut(NamedTuple):
 
     path: re.Pattern[str]
     endpoint: str
-    answer: Callable[..., Json]  # takes a Call, then the path's groups
+    answer: Callable[..., object]  # takes a Call, then the path's groups
 
 
+_MODEL, _NAME = "/v1/models/([a-z0-9_-]+)", "([a-z0-9_-]+)"
 BY_METHOD = {
-    "POST": Shortcut(
-        re.compile("/v1/models/([a-z0-9_-]+)/classify"), "classify.classify_case", step_classify
-    ),
-    "PATCH": Shortcut(re.compile("/v1/cases/([a-f0-9]+)"), "cases.update_case", step_case),
-    "GET": Shortcut(
-        re.compile("/v1/models/([a-z0-9_-]+)/aliases/([a-z0-9_-]+)"),
-        "aliases.get_alias",
-        look_up_alias,
-    ),
+    "POST": [Shortcut(re.compile(f"{_MODEL}/classify"), "classify.classify_case", step_classify)],
+    "PATCH": [Shortcut(re.compile("/v1/cases/([a-f0-9]+)"), "cases.update_case", step_case)],
+    "GET": [
+        Shortcut(re.compile(f"{_MODEL}/aliases/{_NAME}"), "aliases.get_alias", look_up_alias),
+        Shortcut(re.compile(f"{_MODEL}/versions/{_NAME}"), "versions.get_version", look_up_version),
+    ],
 }
 
 
@@ -42,8 +40,10 @@ def with_shortcuts(app: Flask) -> WSGIApplication:
     database, queue, cache = app.extensions["asknext"]
 
     def application(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
-        shortcut = BY_METHOD.get(environ["REQUEST_METHOD"])
-        if shortcut is None or (path := shortcut.path.fullmatch(environ["PATH_INFO"])) is None:
+        for shortcut in BY_METHOD.get(environ["REQUEST_METHOD"], ()):
+            if path := shortcut.path.fullmatch(environ["PATH_INFO"]):
+                break
+        else:
             return flask(environ, start_response)
         _, endpoint, answer = shortcut
         environ["asknext.endpoint"] = endpoint

@@ -2,10 +2,11 @@
 
 from typing import Any
 
+import orjson
 from flask import Response
 from marshmallow import Schema, fields, pre_dump
 
-from asknext.api.bodies import json_reply, read_json
+from asknext.api.bodies import json_bytes, json_reply, read_json
 from asknext.api.call import Call
 from asknext.api.models import LABELS_BODY, LABELS_EDIT, ONE_VERSION, number_or_alias
 from asknext.api.resource import Resource, content, reply
@@ -85,9 +86,17 @@ def list_versions(call: Call, model: str) -> Response:
 @resource.operation("GET", ONE_VERSION, ONE, role="classify", errors=(404, 410))
 def get_version(call: Call, model: str, version: str) -> Response:
     """Get a version, by number or alias, with its problem and report"""
-    number = number_of(call, model, version)
-    with call.database.read() as connection:
-        return reply(VERSION, versions.describe(connection, call.key, model, number))
+    return json_reply(look_up_version(call, model, version))
+
+
+def look_up_version(call: Call, model: str, version: str) -> orjson.Fragment:
+    def describe() -> bytes:
+        number = number_of(call, model, version)
+        with call.database.read() as connection:
+            return json_bytes(VERSION.dump(versions.describe(connection, call.key, model, number)))
+
+    call.permit(model)
+    return orjson.Fragment(call.cache.settled((call.key.role, model, version), describe))
 
 
 @resource.operation("PATCH", ONE_VERSION, ONE, role="build", errors=(404, 410), body=LABELS_BODY)

@@ -6,7 +6,7 @@ from asknext.store.tables.registry import changes
 
 
 def announce(connection: Connection) -> None:
-    """Call in the transaction that moves an alias, deletes a version or revokes a key."""
+    """Call in the transaction that moves an alias, changes a version or revokes a key."""
     connection.execute(update(changes).values(counter=changes.c.counter + 1))
 
 

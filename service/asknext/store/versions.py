@@ -121,6 +121,7 @@ def built_from(connection: Connection, dataset_id: str) -> list[Record]:
 def relabel(connection: Connection, model: str, number: int, edit: Record, key_id: str) -> None:
     _hold(connection, model, number)
     catalogue.relabel(connection, model, number, edit)
+    changes.announce(connection)
     audit.record(connection, key_id, "version.update", model, {"version": number})
 
 

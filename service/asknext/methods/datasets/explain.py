@@ -35,7 +35,7 @@ def explain_dataset(
         return Explanation(None, {}, weights, 0.0)
 
     share = planner.sample.mass[rows].sum() / planner.sample.mass[at_node].sum()
-    known, work = evidence.known, WORK // 4
+    known, work = evidence.known, WORK // 10
     ground, style = planner.ground(problem, sample, rows, known, evidence.unavailable, work)
     weight, asking, following = sample.mass[ground.rows].sum(axis=1), {}, None
     for feature in _promising(problem, sample, ground, evidence, step.feature):
