@@ -46,7 +46,7 @@ def run(options: Namespace, conditions: Conditions) -> None:
             continue
         print(f"\n{label}")
         columns = Columns(
-            "method".ljust(22), "total", "tests", "nodes", "seconds", "cpu", "step ms"
+            "method", "total", "tests", "nodes", "seconds", "cpu", "step ms", first_width=18
         )
         source = "definition" if table is None else "dataset"
         for name in options.methods or METHODS:

@@ -35,7 +35,7 @@ def explain_dataset(
         return Explanation(None, {}, weights, 0.0)
 
     share = planner.sample.mass[rows].sum() / planner.sample.mass[at_node].sum()
-    known, work = evidence.known, WORK // 10
+    known, work = evidence.known, WORK // 20
     ground, style = planner.ground(problem, sample, rows, known, evidence.unavailable, work)
     weight, asking, following = sample.mass[ground.rows].sum(axis=1), {}, None
     for feature in _promising(problem, sample, ground, evidence, step.feature):
@@ -62,7 +62,7 @@ def _promising(
     features = np.array([feature for feature in askable if feature != asked], dtype=np.int64)
     prices = problem.full_prices(evidence.known.copy(), problem.no_features())[features]
     rates = gains(sample, ground.rows, features) / (prices + 1e-200)
-    others: list[int] = features[np.argsort(-rates, kind="stable")[:CANDIDATES]].tolist()
+    others: list[int] = features[np.argsort(-rates, kind="stable")[: CANDIDATES - (asked >= 0)]].tolist()
     return [asked, *others] if asked >= 0 else others
 
 
