@@ -62,7 +62,9 @@ def _promising(
     features = np.array([feature for feature in askable if feature != asked], dtype=np.int64)
     prices = problem.full_prices(evidence.known.copy(), problem.no_features())[features]
     rates = gains(sample, ground.rows, features) / (prices + 1e-200)
-    others: list[int] = features[np.argsort(-rates, kind="stable")[: CANDIDATES - (asked >= 0)]].tolist()
+    others: list[int] = features[
+        np.argsort(-rates, kind="stable")[: CANDIDATES - (asked >= 0)]
+    ].tolist()
     return [asked, *others] if asked >= 0 else others
 
 
