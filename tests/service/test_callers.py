@@ -9,6 +9,7 @@ import signal
 import subprocess
 import sys
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -111,7 +112,11 @@ def test_a_piped_table_arrives_whole_and_no_proxy_gets_the_local_key(shell, clie
 class Terminal:
     def __init__(self, *arguments):
         self.keyboard, device = pty.openpty()
-        self.process = subprocess.Popen(arguments, stdin=device, stdout=device, stderr=device)
+        # Tests that run in the background would pass on that Ctrl-C is ignored.
+        heed = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+        self.process = subprocess.Popen(
+            arguments, stdin=device, stdout=device, stderr=device, preexec_fn=heed
+        )
         self.device, self.screen = device, ""
         os.set_blocking(self.keyboard, False)
 
