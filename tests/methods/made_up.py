@@ -39,3 +39,15 @@ def noisy_table(count, seed, sick_share=0.3):
         for sick in rng.random(count) < sick_share
     ]
     return table_problem({"a": 1, "b": 2, "c": 8, "noise": 1}), rows
+
+
+def scattered_classes(count, classes, features, spread):
+    """Numbers with unit noise around class means that lie `spread` apart, each at a price of 1."""
+    rng = np.random.default_rng(0)
+    means, names = rng.normal(0, spread, (classes, features)), [f"f{j}" for j in range(features)]
+    rows = [
+        dict(zip(names, rng.normal(means[label]).round(2).tolist(), strict=True))
+        | {"y": f"c{label}"}
+        for label in rng.integers(classes, size=count)
+    ]
+    return table_problem(dict.fromkeys(names, 1), loss=300), rows

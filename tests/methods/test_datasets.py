@@ -8,7 +8,7 @@ import pytest
 
 from asknext.methods import METHODS
 from tests.building import build
-from tests.methods.made_up import noisy_table, table_problem
+from tests.methods.made_up import noisy_table, scattered_classes, table_problem
 from tests.oracles.generate import random_table
 from tests.oracles.rows import optimum
 from tests.seeds import seeds
@@ -167,14 +167,7 @@ def test_the_report_says_what_looks_wrong():
 
 
 def test_a_budget_that_cannot_bind_costs_no_more_than_the_tree():
-    rng = np.random.default_rng(0)
-    means, names = rng.normal(0, 1, (20, 12)), [f"f{j}" for j in range(12)]
-    rows = [
-        dict(zip(names, rng.normal(means[label]).round(2).tolist(), strict=True))
-        | {"y": f"c{label}"}
-        for label in rng.integers(20, size=2100)
-    ]
-    problem = table_problem(dict.fromkeys(names, 1), loss=300)
+    problem, rows = scattered_classes(2100, classes=20, features=12, spread=1)
     version = build(problem, rows[100:], name="top_down", alpha=0.3, folds=0)
     planned, stored = (
         sum(version.interview(row, **terms)[0]["decision"] != row["y"] for row in rows[:100])

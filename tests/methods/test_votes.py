@@ -8,7 +8,7 @@ import pytest
 
 from asknext.errors import Refusal
 from tests.building import build
-from tests.methods.made_up import noisy_table, table_problem, weak_tests
+from tests.methods.made_up import noisy_table, scattered_classes, weak_tests
 from tests.methods.served import every_case, served_cost
 from tests.oracles.definition import Definition
 from tests.seeds import seeds
@@ -160,16 +160,9 @@ def test_a_callers_priors_count_past_the_unrolled_tree_as_they_do_in_it():
 
 
 def test_volunteered_values_do_not_spoil_a_rule_that_adds_up_weak_answers():
-    rng = np.random.default_rng(0)
-    means, names = rng.normal(0, 0.7, (15, 30)), [f"f{j}" for j in range(30)]
-    rows = [
-        dict(zip(names, rng.normal(means[label]).round(2).tolist(), strict=True))
-        | {"y": f"c{label}"}
-        for label in rng.integers(15, size=660)
-    ]
-    problem = table_problem(dict.fromkeys(names, 1), loss=300)
+    problem, rows = scattered_classes(660, classes=15, features=30, spread=0.7)
     version = build(problem, rows[60:], name="elimination", folds=0, most_nodes=1, time_limit=1)
-    cases = [{name: row[name] for name in names} for row in rows[:60]]
+    cases = [{name: row[name] for name in row if name != "y"} for row in rows[:60]]
     truth = np.array([row["y"] for row in rows[:60]])
     errors = (truth != [version.classify(case)["decision"] for case in cases]).sum()
     assert errors <= (truth != [version.interview(case)[0]["decision"] for case in cases]).sum()

@@ -58,6 +58,15 @@ class Problem:
         return least
 
     @cached_property
+    def feature_at(self) -> dict[str, int]:
+        return {feature.name: place for place, feature in enumerate(self.features)}
+
+    @cached_property
+    def first_prices(self) -> Floats:
+        """`full_prices` for a case of which nothing is known."""
+        return self.full_prices(self.no_features(), self.no_features())
+
+    @cached_property
     def most_to_pay(self) -> float:
         """No bill can be higher."""
         tariff = self.tariff

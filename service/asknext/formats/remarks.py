@@ -25,10 +25,10 @@ def on_policy(outcome: Outcome) -> list[str]:
     if len(tree) > 1 or tree.hands_over or TIME_RAN_OUT in outcome.trial.notes:
         dearer = outcome.trial.expected.total > outcome.no_features * (1 + 1e-9)
         return [_HANDS_OVER] * tree.hands_over + [_DEARER] * dearer
-    decision, nothing = quoted(problem.decisions[tree.decision[0]]), problem.no_features()
+    decision = quoted(problem.decisions[tree.decision[0]])
     if not np.array_equal(outcome.trial.policy.steering.loss, problem.loss):
         return [f"The policy measures nothing: deciding {decision} met `min_recall` most cheaply."]
-    cheapest = problem.full_prices(nothing, nothing).min()
+    cheapest = problem.first_prices.min()
     why = (
         f"the cheapest test alone costs {cheapest:g}"
         if cheapest >= outcome.no_features

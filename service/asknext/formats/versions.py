@@ -79,7 +79,7 @@ class Model:
 
     @cached_property
     def feature_at(self) -> dict[str, int]:
-        return places(feature.name for feature in self.policy.problem.features)
+        return self.policy.problem.feature_at
 
     @cached_property
     def outcome_at(self) -> list[dict[str, int]]:

@@ -39,8 +39,7 @@ class FixedOrderOptions(Options):
 
 
 def _given(problem: Problem, names: list[str] | None) -> list[int]:
-    feature_at = {feature.name: place for place, feature in enumerate(problem.features)}
-    return [feature_at[name] for name in names or ()]
+    return [problem.feature_at[name] for name in names or ()]
 
 
 def _misfits(problem: Problem, options: FixedOrderOptions) -> Iterator[Fault]:

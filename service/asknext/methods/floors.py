@@ -109,7 +109,7 @@ class _Search:
 
     def sweep(self, scale: float) -> None:
         problem, met_once = self._trials.problem, False
-        prices = problem.full_prices(problem.no_features(), problem.no_features())
+        prices = problem.first_prices
         first = np.where(problem.regrets > 0, problem.regrets, prices.max() or 1)
         extra, last_turn = np.zeros((2, len(first)))
         step = np.full(len(first), _FIRST_STEP)

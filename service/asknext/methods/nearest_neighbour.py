@@ -45,7 +45,7 @@ class NearestNeighbour(ModelledRule):
     def __init__(self, problem: Problem, stored: Stored) -> None:
         super().__init__(problem, stored)
         self.hierarchy, classes = Hierarchy(problem, stored), len(problem.classes)
-        prices = problem.full_prices(problem.no_features(), problem.no_features())
+        prices = problem.first_prices
         measured = np.flatnonzero(self.hierarchy.on_path.any(axis=0))
         labels = stored.places("labels", None, below=classes)
         stored.require("labels", len(labels) > 0 and (np.diff(labels) >= 0).all())

@@ -155,7 +155,7 @@ def _cut_until_pure(problem: Problem, grid: Grid, rows: Rows, masses: FloatTable
     cells = np.zeros(len(rows), dtype=np.int64)
     for feature in grid:
         cells = refined(cells, parts(feature))
-    prices = problem.full_prices(problem.no_features(), problem.no_features())
+    prices = problem.first_prices
     for feature in sorted(range(len(prices)), key=lambda f: (f not in grid, prices[f])):
         mixed = in_mixed_cells(masses, cells)
         values, own = rows.values[mixed, feature], cells[mixed]

@@ -47,10 +47,11 @@ def explain_dataset(
         values = planner.values[ground.rows, feature]
         extras = problem.surcharges(np.full(len(values), feature), values)
         asking[feature] = price + (onward + extras @ weight) / weight.sum()
-    if step.feature >= 0 and (step.node is not None or (fresh and fresh.stored_is_cheaper)):
+    keeps_to_tree = step.node is not None or (fresh and fresh.stored_is_cheaper)
+    if step.feature >= 0 and keeps_to_tree and not policy.tree.hands_over:
         terms = evidence.terms._replace(budget=np.inf)
         cost = planner.stored_cost(problem, sample, ground.rows, node, terms)
-        following = None if policy.tree.hands_over else cost / weight.sum()
+        following = cost / weight.sum()
     return Explanation(following, asking, weights, float(share))
 
 

@@ -23,7 +23,7 @@ class Grown(NamedTuple):
 
 def priced_style(problem: Problem, power: float, penalty: float) -> Style:
     """A style that gives the same tree when every price and loss is scaled alike."""
-    prices = problem.full_prices(problem.no_features(), problem.no_features())
+    prices = problem.first_prices
     floor = float(np.median(prices[prices > 0])) / 5 if prices.any() else 1.0
     return Style(floor, power, penalty, MAX_DEPTH, len(prices))
 

@@ -73,7 +73,7 @@ class OrderSearch:
 
 def most_telling_first(problem: Problem, population: Branching[Where]) -> list[int]:
     """By what each feature tells alone, for its price."""
-    prices = problem.full_prices(problem.no_features(), problem.no_features())
+    prices = problem.first_prices
 
     def rate(feature: int) -> float:
         where, priors = population.start()

@@ -51,7 +51,6 @@ def hierarchy_misfits(problem: Problem, options: HierarchyOptions, name: str) ->
 def design_hierarchy(material: Material, options: HierarchyOptions) -> Arrays:
     problem = material.problem
     named = {name: place for place, name in enumerate(problem.classes)}
-    feature_at = {feature.name: place for place, feature in enumerate(problem.features)}
     given = {
         frozenset(named[name] for name in node["classes"]): node.get("features")
         for node in options.hierarchy or ()
@@ -64,7 +63,9 @@ def design_hierarchy(material: Material, options: HierarchyOptions) -> Arrays:
         above = paths[holder[classes[0]] + 1] if place else []
         holder[classes] = place
         if (names := given.get(frozenset(classes))) is not None:
-            panel = problem.in_order([*above, *(feature_at[name] for name in names)])[len(above) :]
+            panel = problem.in_order([*above, *(problem.feature_at[name] for name in names)])[
+                len(above) :
+            ]
         else:
             sides = np.unique(_parts(nodes, place), return_inverse=True)[1]
             losses = problem.regrets[classes, None] * (sides[:, None] != np.arange(sides.max() + 1))
@@ -86,7 +87,7 @@ def _parts(nodes: list[list[int]], place: int) -> Ints:
 def _clusters(material: Material) -> list[frozenset[int]]:
     """Classes lie close when the cheap features say much the same of them."""
     problem, model = material.problem, material.model
-    prices = problem.full_prices(problem.no_features(), problem.no_features())
+    prices = problem.first_prices
     cheapness = np.repeat(1 / (1 + prices / (prices.mean() or 1)), model.widths)
     points = np.sqrt(model.chances(Case(problem, np.empty(0)))[0] * cheapness.round(9))
     sets = [frozenset([label]) for label in range(len(points))]
