@@ -5,8 +5,6 @@ import random
 from collections import defaultdict
 
 import pytest
-import schemathesis
-from schemathesis.engine import events, from_schema
 
 from tests.cases import Case
 from tests.client import eventually, glucose_csv
@@ -121,6 +119,10 @@ def operations(document):
 
 def run(api, document, **only):
     """Returns the faults that it found, and the statuses that each operation answered."""
+    # `make test` collects this file without the extra `ci`.
+    import schemathesis
+    from schemathesis.engine import events, from_schema
+
     phases = {"stateful": {"enabled": False}, "coverage": {"enabled": EXAMPLES > QUICK}}
     config = schemathesis.Config.from_dict(
         {
@@ -174,6 +176,8 @@ def failure_codes(api):
 @pytest.fixture
 def api(start, tmp_path, monkeypatch):
     """Of a server that has one of everything, and no worker, so that no generated build runs."""
+    import schemathesis
+
     monkeypatch.chdir(tmp_path)  # Hypothesis writes there
     web = start("serve", "--no-worker", "--example", workers=1, max_queued=100_000)
     worker = start("worker")
