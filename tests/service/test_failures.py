@@ -1,4 +1,5 @@
 import signal
+import time
 
 import pytest
 
@@ -34,6 +35,18 @@ def test_stopping_leaves_no_process_and_hands_the_build_back(start, how):
     assert "error" not in [event["level"] for event in service.events()]
     job = start("serve", "--no-worker").client().fetch(f"/v1/builds/{build}")
     assert (job["status"], job["attempts"]) == ("queued", 0)
+
+
+def test_ctrl_c_held_down_from_the_first_moment_stops_it_cleanly(start):
+    service = start("serve", "--no-worker")
+    service.said("serving at")
+    for _ in range(50):
+        service.signal_all(signal.SIGINT)
+        time.sleep(0.001)
+    # One that comes while Python is already exiting ends it as usual.
+    assert service.process.wait(30) in (0, -signal.SIGINT)
+    assert service.processes() == []
+    assert [event for event in service.events() if event["level"] != "info"] == []
 
 
 def test_killing_the_supervisor_leaves_no_process(start):

@@ -12,7 +12,7 @@ from typing import Self
 
 from asknext.errors import Refusal
 from asknext.logs import log
-from asknext.signals import STOP_SIGNALS, StopSignal
+from asknext.signals import STOP_SIGNALS, StopSignal, release_stop_signals, stop_signals_held
 
 STOP_WITHIN_SECONDS = 20
 
@@ -48,7 +48,7 @@ class Supervisor:
         ours, theirs = _context.Pipe(duplex=False)
         process = _context.Process(target=_run, args=(part, theirs), name=name)
         with ours:
-            with theirs:
+            with theirs, stop_signals_held():
                 process.start()
             self._running[name] = process, part
             self._wait(None, ours.fileno())
@@ -77,6 +77,7 @@ def _run(part: Part, ready: Connection) -> None:
     # The inherited handlers would stop the supervisor.
     for number in STOP_SIGNALS:
         signal.signal(number, signal.SIG_DFL)
+    release_stop_signals()
     threading.Thread(target=_stop_when_orphaned, daemon=True).start()
 
     def on_ready() -> None:

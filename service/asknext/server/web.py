@@ -1,6 +1,7 @@
 """The port, and gunicorn serving on it."""
 
 import os
+import signal
 import socket
 import time
 from collections.abc import Callable
@@ -10,11 +11,14 @@ from typing import Any
 from flask import Flask
 from gunicorn import util
 from gunicorn.app.base import BaseApplication
+from gunicorn.arbiter import Arbiter
 from gunicorn.glogging import Logger
+from gunicorn.workers.gthread import ThreadWorker
 
 from asknext.api.problems import refusal_by_server
 from asknext.errors import Refusal
 from asknext.settings import Settings
+from asknext.signals import release_stop_signals, stop_signals_held
 
 GRACEFUL_SECONDS = 10
 DISCARD_SECONDS = 5
@@ -78,6 +82,33 @@ class _Log(Logger):  # type: ignore[misc]
         super().exception(msg, *args, **kwargs)
 
 
+class _Arbiter(Arbiter):  # type: ignore[misc]
+    def init_signals(self) -> None:
+        super().init_signals()
+        # gunicorn cuts requests short on Ctrl-C. The supervisor gets it too, and sends SIGTERM.
+        signal.signal(signal.SIGINT, signal.SIG_IGN)
+
+    def spawn_worker(self) -> Any:
+        with stop_signals_held():
+            return super().spawn_worker()
+
+
+class _Worker(ThreadWorker):  # type: ignore[misc]
+    # gunicorn's own handler takes a lock that the code it interrupts may hold, and then hangs.
+    handle_quit = ThreadWorker.handle_exit
+
+    def init_signals(self) -> None:
+        super().init_signals()
+        release_stop_signals()
+
+    def murder_pending(self) -> None:
+        """Browsers open spare connections, and a stop need not wait for those to be used."""
+        if not self.alive:
+            for connection in self.pending_conns:
+                connection.timeout = 0
+        super().murder_pending()
+
+
 class Gunicorn(BaseApplication):  # type: ignore[misc]
     def __init__(
         self,
@@ -91,7 +122,7 @@ class Gunicorn(BaseApplication):  # type: ignore[misc]
         self._options: dict[str, Any] = {
             # gunicorn closes the descriptor that it is given.
             "bind": f"fd://{os.dup(listener.fileno())}",
-            "worker_class": "gthread",
+            "worker_class": _Worker,
             "workers": settings.workers,
             "threads": settings.threads,
             "graceful_timeout": GRACEFUL_SECONDS,
@@ -114,3 +145,6 @@ class Gunicorn(BaseApplication):  # type: ignore[misc]
 
     def load(self) -> Flask:
         return self._app
+
+    def run(self) -> None:
+        _Arbiter(self).run()
