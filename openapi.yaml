@@ -6105,6 +6105,15 @@ components:
           description: The different values, if at most 1,000.
           items:
             type: string
+        unfit:
+          type: string
+          enum:
+          - empty
+          - constant
+          - dates
+          - identifier
+          - free_text
+          description: Why it is unlikely to be of use as a feature, if it is.
         first_text:
           description: The first cell that is not a number. For its sender or an admin.
           $ref: '#/components/schemas/Cell'

@@ -170,7 +170,7 @@ def test_the_description_of_another_key_s_dataset_holds_no_row(api):
     path = f"/v1/datasets/{dataset}"
     assert api.fetch(path)["columns"][0]["first_text"] == {"row": 2, "value": "person 1"}
     assert api.get(path, headers=bearing(new_key(api, "build"))).json()["columns"] == [
-        {"name": name, "kind": "categorical", "missing": 0, "distinct": 1099}
+        {"name": name, "kind": "categorical", "missing": 0, "distinct": 1099, "unfit": "identifier"}
         for name in ("name", "address")
     ]
 

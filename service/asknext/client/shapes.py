@@ -84,6 +84,7 @@ class Column(TypedDict):
     min: NotRequired[float]
     max: NotRequired[float]
     distinct: NotRequired[int]
+    unfit: NotRequired[str]
     outcomes: NotRequired[list[str]]
 
 

@@ -8,6 +8,7 @@ from asknext.core.rows import Rows
 from asknext.formats.rules.findings import AlikeSchema, departures, indistinguishable, on_table
 from asknext.formats.rules.table import RuleTable
 from asknext.formats.schema import Json
+from asknext.formats.tables.unfit import identifies
 from asknext.formats.wording import quoted
 from asknext.kernels.jit import Ints
 from asknext.methods.build import Outcome
@@ -65,14 +66,12 @@ def on_features(problem: Problem, rows: Rows) -> list[str]:
         values, labels = column[measured], rows.labels[::stride][measured]
         if len(values) < _FEWEST_ROWS:
             continue
-        distinct, value_of = np.unique(values, return_inverse=True)
-        counts_up = not (distinct % 1).any() and np.ptp(distinct) < 2 * len(rows)
-        if len(distinct) >= 0.95 * len(values) and (counts_up or not feature.numeric):
+        if identifies(feature.name, values, feature.numeric, stride):
             notes.append(
                 f"{quoted(feature.name)} looks like an identifier: nearly every row has its own "
                 "value. Leave it out of `features`."
             )
-        elif _gives_away(value_of, labels, feature.numeric):
+        elif _gives_away(np.unique(values, return_inverse=True)[1], labels, feature.numeric):
             notes.append(
                 f"{quoted(feature.name)} looks like a copy of the target: alone it gives the class "
                 "of nearly every row. Leave it out if a new case would not have it."

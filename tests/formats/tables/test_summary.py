@@ -14,7 +14,9 @@ def test_a_summary_gives_every_reading_of_its_column():
 
 
 def test_too_many_outcomes_are_not_listed():
-    numbers, names = summarise(read(as_csv([["x", "id"], *([n, f"p{n}"] for n in range(1001))])))
-    assert numbers == {"name": "x", "kind": "numeric", "missing": 0, "min": 0, "max": 1000}
+    numbers, names = summarise(
+        read(as_csv([["x", "id"], *([9 * n, f"p{n}"] for n in range(1001))]))
+    )
+    assert numbers == {"name": "x", "kind": "numeric", "missing": 0, "min": 0, "max": 9000}
     assert names["distinct"] == 1001
     assert "outcomes" not in names

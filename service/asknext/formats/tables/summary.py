@@ -1,11 +1,12 @@
 """What is known about each column without loading its rows."""
 
-from typing import Any
+from typing import Any, get_args
 
 import numpy as np
 from marshmallow import Schema, fields, validate
 
 from asknext.formats.tables.table import MAX_OUTCOMES, MISSING, Column, Table
+from asknext.formats.tables.unfit import Unfit, why_unfit
 
 
 class CellSchema(Schema):
@@ -23,6 +24,10 @@ class ColumnSchema(Schema):
     outcomes = fields.List(
         fields.String(),
         metadata={"description": f"The different values, if at most {MAX_OUTCOMES:,}."},
+    )
+    unfit = fields.String(
+        validate=validate.OneOf(get_args(Unfit)),
+        metadata={"description": "Why it is unlikely to be of use as a feature, if it is."},
     )
     first_text = fields.Nested(
         CellSchema,
@@ -47,6 +52,8 @@ def _summary(column: Column) -> dict[str, Any]:
         summary["distinct"] = len(column.labels)
         if len(column.labels) <= MAX_OUTCOMES:
             summary["outcomes"] = list(column.labels)
+    if unfit := why_unfit(column):
+        summary["unfit"] = unfit
     if column.first_text:
         summary["first_text"] = column.first_text._asdict()
     return summary

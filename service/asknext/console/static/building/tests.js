@@ -19,21 +19,18 @@ import { namedAmounts, namesIn } from "./rows.js";
 import { classLegend, spreadChart, strength, strengthMeter } from "./separation.js";
 
 const FIRST_PRICE = 1;
-const FEWEST_IDENTIFIED_ROWS = 20;
 const CHARTS_AT_ONCE = 40;
 const KINDS = [
   ["numeric", "A number"],
   ["categorical", "One of a list of results"],
 ];
-
-/** Why a column starts out unticked, if it does. */
-function doubt({ kind, distinct, outcomes, min, max }, rows) {
-  if (distinct < 2) return "The same in every row";
-  const countsRows = max - min + 1 === rows && Number.isInteger(min) && (distinct ?? rows) === rows;
-  const allDiffer = kind === "categorical" ? distinct >= 0.95 * rows : countsRows;
-  if (allDiffer && rows >= FEWEST_IDENTIFIED_ROWS) return "Looks like an identifier";
-  return kind === "categorical" && !outcomes ? "Free text" : null;
-}
+const UNFIT = {
+  empty: "No values",
+  constant: "The same in every row",
+  dates: "Dates, which a new case will not share",
+  identifier: "Looks like an identifier",
+  free_text: "Free text",
+};
 
 function groupChoices(names, chosen) {
   const several = JSON.parse(chosen).length > 1 ? [[chosen, JSON.parse(chosen).join(" and ")]] : [];
@@ -42,7 +39,7 @@ function groupChoices(names, chosen) {
 
 function testRow(summary, feature, { rows, ofCases, ticked, groupNames, columns }) {
   const { name } = summary;
-  const reason = ofCases && doubt(summary, rows);
+  const reason = ofCases && UNFIT[summary.unfit];
   const use = checkbox(ticked ?? !reason);
   const cost = numberInput(feature.cost ?? FIRST_PRICE, { "aria-label": `Price of ${name}` });
   const chosen = JSON.stringify(feature.groups ?? []);
