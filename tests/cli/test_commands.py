@@ -108,7 +108,7 @@ def test_advice_names_commands_and_not_requests(run, files, wire):
     Path("junk.zip").write_text("junk")
     advice = {
         "show nothing": "There is no model 'nothing'. `asknext models` lists them.",
-        "show m approved": "Model 'm' has no alias 'approved'. `asknext models` lists its aliases.",
+        "show m approved": "`asknext models` lists its aliases, and `asknext promote` sets one.",
         "init --dataset 0": "Give the DATA file again.",
         "rollback m": "`asknext promote` points it at any version.",
         "import m junk.zip": "Error: That is not a file from `asknext export`.",
@@ -151,7 +151,7 @@ def test_versions_are_compared_evaluated_promoted_and_carried(run, files):
     assert "live is now version 2" in run("promote m next --if-version 1").stdout
     assert run("rollback m --json")["version"] == 1
     assert re.search(r"m +2 +live=1, next=2", run("models").stdout)
-    assert re.search(r"2 +next +lookahead", run("models m").stdout)
+    assert re.search(r"2 +next +lookahead +[\d.]+ +cross-validated", run("models m").stdout)
 
     assert "glucose" in run("show m --tree").stdout
     assert run("show m --tree --json")["nodes"][0]["feature"] == "glucose"
@@ -163,6 +163,26 @@ def test_versions_are_compared_evaluated_promoted_and_carried(run, files):
     run("export m", status=1)
     run("import copy m-1.zip")
     assert run("ask copy -a glucose=150 --json")["decision"] == "sick"
+
+
+def test_two_versions_are_told_apart_and_one_is_deleted(run, wire):
+    for cost in (1, 80):
+        wire.client().build("m", RASH | {"features": [RASH["features"][0] | {"cost": cost}]})
+    shown = run("diff m live 2").stdout
+    for line in (
+        r"About [\d.]+% of cases get another decision\.",
+        "problem / features / rash / cost +1 +80",
+        "total +16 +50",
+        "ask rash +decide well +at the start",
+        "decide sick +decide well +rash: yes",
+    ):
+        assert re.search(f"(?m)^{line}$", shown), shown
+    assert run("diff m 1 1").stdout == "They ask the same questions, and decide alike.\n"
+
+    assert "live" in run("delete m 1", status=1).stderr
+    run("delete m live", status=2)
+    run("delete m 2")
+    assert [version["version"] for version in run("models m --json")] == [1]
 
 
 def test_keys_are_made_listed_and_revoked(run, wire):

@@ -4,7 +4,7 @@ import os
 
 import click
 
-from asknext.cli import ask, build, evaluate, init, keys, operate, registry
+from asknext.cli import ask, build, diff, evaluate, init, keys, operate, registry
 
 BLAS_THREAD_VARIABLES = ("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
 
@@ -22,6 +22,6 @@ def main() -> None:
     os.environ.update(dict.fromkeys(BLAS_THREAD_VARIABLES, "1"))
 
 
-for _module in (operate, init, build, ask, evaluate, registry, keys):
+for _module in (operate, init, build, ask, evaluate, registry, diff, keys):
     for _command in _module.COMMANDS:
         main.add_command(_command)

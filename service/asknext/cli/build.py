@@ -1,6 +1,7 @@
 """`asknext build` and `asknext compare`."""
 
 import json
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -9,11 +10,11 @@ import click
 
 from asknext.cli.data import Table, data_options
 from asknext.cli.remote import INPUT, Command, Failure, Json, Result, pairs, progress_bar, remote
-from asknext.cli.report import basis, interval, say_report, scope_of_proof
+from asknext.cli.report import basis, say_report, scope_of_proof
 from asknext.cli.terminal import amount, say, say_table
 
 if TYPE_CHECKING:
-    from asknext.client import Client
+    from asknext.client import Client, Job
     from asknext.client.shapes import Comparison, Version
 
 
@@ -55,36 +56,24 @@ def problem_options(command: Command) -> Command:
 @remote
 def build(
     client: "Client",
-    model: str,
-    problem: Path,
-    data: Path | None,
-    dataset: str | None,
-    read: dict[str, str],
     method: str | None,
     settings: dict[str, str],
     time_limit: float | None,
     no_wait: bool,
-    **labels: Any,
+    **given: Any,
 ) -> Result:
     """Build a new version of MODEL, and print its report.
 
     PROBLEM is a JSON or YAML file. DATA is a table to learn from, unless the problem gives the
     probabilities. Ctrl-C cancels the build.
     """
-    from asknext.cli.problem_file import ProblemFile
-
-    table, file = Table(data, dataset, read), ProblemFile(problem)
     chosen = {name: _setting(name, value) for name, value in settings.items()}
-    given = labels | {"method": _overlaid(chosen, {"name": method, "time_limit": time_limit})}
-    with table.offered(client), file.placing_faults():
-        options = _overlaid(file.options, given | {"dataset": table.id})
-        job = client.builds.start(model, file.problem, **options)
+    given["method"] = _overlaid(chosen, {"name": method, "time_limit": time_limit})
+    built = _run(client, client.builds.start, "Building", wait=not no_wait, **given)
     if no_wait:
-        return Result(job.state, partial(say, job.state["id"]))
-    with file.placing_faults(), progress_bar("Building") as progress:
-        number = job.wait(progress)["version"]
-    assert number is not None
-    version = client.versions.get(model, number)
+        return Result(built, partial(say, built["id"]))
+    model = built["model"]
+    version = client.versions.get(model, built["version"])
     return Result(version, lambda: _say_built(version, client.models.get(model)["aliases"]))
 
 
@@ -98,30 +87,14 @@ def build(
     help="Repeat it for each method.  [default: all that suit]",
 )
 @remote
-def compare(
-    client: "Client",
-    model: str,
-    problem: Path,
-    data: Path | None,
-    dataset: str | None,
-    read: dict[str, str],
-    methods: tuple[str, ...],
-    **given: Any,
-) -> Result:
+def compare(client: "Client", methods: tuple[str, ...], **given: Any) -> Result:
     """Build a problem with several methods, side by side.
 
-    Each makes a version of MODEL, and none gets an alias. To compare two versions on the same
-    rows, use `evaluate --against`.
+    Each makes a version of MODEL, and none gets an alias. For two versions that exist, use
+    `diff`, or `evaluate --against`.
     """
-    from asknext.cli.problem_file import ProblemFile
-
-    table, file = Table(data, dataset, read), ProblemFile(problem)
     given["methods"] = [{"name": name} for name in methods] or None
-    with table.offered(client), file.placing_faults():
-        options = _overlaid(file.options, given | {"dataset": table.id})
-        job = client.comparisons.start(model, file.problem, **options)
-    with file.placing_faults(), progress_bar("Comparing") as progress:
-        comparison = job.wait(progress)
+    comparison = _run(client, client.comparisons.start, "Comparing", **given)
     return Result(comparison, partial(_say_comparison, comparison))
 
 
@@ -137,6 +110,31 @@ def methods(client: "Client", name: str | None) -> Result:
         return Result(found[0], partial(_say_method, found[0]))
     rows = ([each["name"], ", ".join(each["inputs"]), each["summary"]] for each in found)
     return Result(found, partial(say_table, rows, "<<<"))
+
+
+def _run(
+    client: "Client",
+    start: Callable[..., "Job[Any]"],
+    label: str,
+    model: str,
+    problem: Path,
+    table: Table,
+    wait: bool = True,
+    **given: Any,
+) -> Any:
+    """Starts a job on the problem file and the table, and gives its last state."""
+    from asknext.cli.problem_file import ProblemFile
+
+    file = ProblemFile(problem)
+    with file.placing_faults():
+        with table.offered(client):
+            job = start(
+                model, file.problem, **_overlaid(file.options, given | {"dataset": table.id})
+            )
+        if not wait:
+            return job.state
+        with progress_bar(label) as progress:
+            return job.wait(progress)
 
 
 def _setting(name: str, text: str) -> Any:
@@ -183,13 +181,8 @@ def _say_comparison(comparison: "Comparison") -> None:
             *(amount(result[key]) for key in ("total", "measurement", "loss", "tests_per_case")),
             amount(result["nodes"]),
             f"{result['seconds']:.2f}",
-            basis(result["basis"])
-            + (f", {interval(result['interval'])}" if result["interval"] else "")
-            + (
-                f", proven optimal{scope_of_proof(result['basis'])}"
-                if result["proven_optimal"]
-                else ""
-            ),
+            basis(result)
+            + f", proven optimal{scope_of_proof(result['basis'])}" * bool(result["proven_optimal"]),
         ]
         for result in built
     ]

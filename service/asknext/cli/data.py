@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import wraps
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -22,19 +23,22 @@ READ_OPTIONS = (
 
 
 def data_options(command: Command) -> Command:
-    for option in (
-        click.option(
-            "--read",
-            multiple=True,
-            callback=pairs,
-            metavar="NAME=VALUE",
-            help=f"How to read DATA, such as decimal=comma. Names: {', '.join(READ_OPTIONS)}.",
-        ),
-        click.option("--dataset", metavar="ID", help="An uploaded dataset, in place of DATA."),
-        click.argument("data", type=INPUT, required=False),
-    ):
-        command = option(command)
-    return command
+    """The command takes them as one `table`."""
+
+    @click.argument("data", type=INPUT, required=False)
+    @click.option("--dataset", metavar="ID", help="An uploaded dataset, in place of DATA.")
+    @click.option(
+        "--read",
+        multiple=True,
+        callback=pairs,
+        metavar="NAME=VALUE",
+        help=f"How to read DATA, such as decimal=comma. Names: {', '.join(READ_OPTIONS)}.",
+    )
+    @wraps(command)
+    def run(data: Path | None, dataset: str | None, read: dict[str, str], **others: Any) -> None:
+        command(table=Table(data, dataset, read), **others)
+
+    return run
 
 
 class Table:
@@ -49,10 +53,9 @@ class Table:
         self.file, self.id, self.read = data, dataset, read
         self.uploaded: Dataset | None = None
 
-    def required(self) -> "Table":
+    def require(self) -> None:
         if not self.file and not self.id:
             raise click.UsageError("Give a DATA file, or --dataset.")
-        return self
 
     @contextmanager
     def offered(self, client: "Client") -> Iterator[None]:

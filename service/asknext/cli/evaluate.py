@@ -60,16 +60,14 @@ _FIGURES = {
 def evaluate(
     client: "Client",
     model: str,
-    data: Path | None,
-    dataset: str | None,
-    read: dict[str, str],
+    table: Table,
     rows: Path | None,
     force: bool,
     **options: Any,
 ) -> Result:
     """Bill every row of DATA as MODEL would serve it."""
     check_free(rows, force)
-    table = Table(data, dataset, read).required()
+    table.require()
     if options["against_model"] and options["against"] is None:
         options["against"] = "live"
     with table.offered(client):

@@ -19,8 +19,15 @@ if TYPE_CHECKING:
 
 COST, LOSS = 1, 100
 SHOWN_OUTCOMES = 6
-# Below this many rows, a column whose values all differ need not be an identifier.
-FEW_ROWS = 20
+# So many classes may have a row each, as in a diagnostic table.
+FEW_CLASSES = 20
+UNFIT = {
+    "empty": "it is empty",
+    "constant": "it has only one value",
+    "dates": "it holds dates, and a new case will have another",
+    "identifier": "it looks like an identifier",
+    "free_text": "it has too many different values",
+}
 
 
 @click.command()
@@ -36,28 +43,20 @@ FEW_ROWS = 20
 )
 @force_option
 @remote
-def init(
-    client: "Client",
-    data: Path | None,
-    dataset: str | None,
-    read: dict[str, str],
-    target: str | None,
-    output: Path,
-    force: bool,
-) -> Result:
+def init(client: "Client", table: Table, target: str | None, output: Path, force: bool) -> Result:
     """Write a problem file from the columns of DATA.
 
     Its prices and its loss are placeholders, for you to replace.
     """
     file = None if str(output) == "-" else output
     check_free(file, force)
-    table = Table(data, dataset, read).required()
+    table.require()
     with table.offered(client):
-        described = table.uploaded or client.datasets.get(dataset or "")
+        described = table.uploaded or client.datasets.get(str(table.id))
     table.withdraw(client)
     classes = _target(described, target)
     columns = [column for column in described["columns"] if column is not classes]
-    unfit = {c["name"]: why for c in columns if (why := _unfit(c, described["rows"]))}
+    unfit = {c["name"]: UNFIT[c["unfit"]] for c in columns if "unfit" in c}
     features = [{"name": c["name"], "cost": COST} for c in columns if c["name"] not in unfit]
     problem: Json = {"target": classes["name"], "loss": {"default": LOSS}, "features": features}
     if output.suffix.lower() == ".json":
@@ -75,8 +74,8 @@ def init(
         say(f"Left out {name!r}: {why}.", err=True)
     if file is None:
         return Result(problem, partial(say_text, text))
-    source = [str(data)] if data else ["--dataset", str(dataset)]
-    source += [part for pair in read.items() for part in ("--read", "=".join(pair))]
+    source = [str(table.file)] if table.file else ["--dataset", str(table.id)]
+    source += [part for pair in table.read.items() for part in ("--read", "=".join(pair))]
     command = f"asknext build MODEL {shlex.join([str(file), *source])}"
     return Result(problem, partial(say, f"Wrote {file}. Put in your prices, then run: {command}"))
 
@@ -88,31 +87,13 @@ def _target(dataset: "Dataset", name: str | None) -> "Column":
     column = columns.get(name) if name is not None else dataset["columns"][-1]
     if column is None:
         raise Failure("invalid_target", unknown("column", str(name), columns))
-    if not 2 <= len(column.get("outcomes", ())) <= max(dataset["rows"] / 2, FEW_ROWS):
+    if not 2 <= len(column.get("outcomes", ())) <= max(dataset["rows"] / 2, FEW_CLASSES):
         detail = (
             f"The column {column['name']!r} cannot be the classes: it must have from 2 to 1,000 "
             "different values, which recur. Name another with --target."
         )
         raise Failure("invalid_target", detail)
     return column
-
-
-def _unfit(column: "Column", rows: int) -> str | None:
-    filled, distinct = rows - column["missing"], column.get("distinct")
-    if distinct is not None and distinct < 2:
-        return "it has only one value" if filled else "it is empty"
-    if filled < FEW_ROWS:
-        return None
-    if column["kind"] == "numeric":
-        counts_up = column["max"] - column["min"] + 1 == filled and distinct in (None, filled)
-        return "it looks like a row number" if counts_up and _whole(column) else None
-    if (distinct or 0) >= 0.95 * filled:
-        return "it looks like an identifier"
-    return None if "outcomes" in column else "it has too many different values"
-
-
-def _whole(column: "Column") -> bool:
-    return column["min"] % 1 == 0 and not any("." in each for each in column.get("outcomes", ()))
 
 
 def _yaml_lines(classes: "Column", columns: list["Column"], unfit: dict[str, str]) -> Iterator[str]:

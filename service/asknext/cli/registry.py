@@ -71,12 +71,14 @@ def _say_versions(found: list["VersionSummary"], aliases: dict[str, int]) -> Non
             ", ".join(aliases_of(each["version"], aliases)),
             each["method"]["name"],
             amount(each["report"]["expected"]["total"]),
+            each["report"]["expected"]["basis"].replace("_", "-"),
             moment(each["created_at"]),
             each["description"],
         ]
         for each in found
     )
-    say_table([["Version", "Aliases", "Method", "Cost", "Built", "Description"], *rows], "><<><<")
+    heading = ["Version", "Aliases", "Method", "Cost", "Basis", "Built", "Description"]
+    say_table([heading, *rows], "><<><<<")
 
 
 @click.command()
@@ -197,4 +199,18 @@ def import_(client: "Client", model: str, file: Path, alias: str | None) -> Resu
     )
 
 
-COMMANDS = (models, show, promote, rollback, export, import_)
+@click.command()
+@click.argument("model")
+@click.argument("number", type=click.IntRange(1))
+@remote
+def delete(client: "Client", model: str, number: int) -> Result:
+    """Delete one version of MODEL for good.
+
+    It is refused while an alias or an open case holds that version.
+    """
+    client.versions.delete(model, number)
+    deleted = {"model": model, "version": number, "deleted": True}
+    return Result(deleted, partial(say, f"Deleted {model} version {number}."))
+
+
+COMMANDS = (models, show, promote, rollback, export, import_, delete)

@@ -21,7 +21,7 @@ RETRIES = 2
 # The service's own advice on these names an HTTP request.
 ADVICE = {
     "model_not_found": "`asknext models` lists them.",
-    "alias_not_found": "`asknext models` lists its aliases.",
+    "alias_not_found": "`asknext models` lists its aliases, and `asknext promote` sets one.",
     "dataset_not_found": "Give the DATA file again.",
     "nothing_to_roll_back": "`asknext promote` points it at any version.",
     "invalid_import": "That is not a file from `asknext export`.",
@@ -93,8 +93,10 @@ def remote(command: Callable[..., Result]) -> Command:
 
 def _fail(failure: Failure, status: int, as_json: bool) -> NoReturn:
     for fault in failure.errors:
-        place = "{file}:{line}:{column}".format(**fault) if "line" in fault else fault["pointer"]
-        say(f"{place or 'Error'}: {fault['detail']}", err=True)
+        if "line" in fault:
+            say("{file}:{line}:{column}: {detail}".format(**fault), err=True)
+        else:
+            say(": ".join(filter(None, ["Error", fault["pointer"][1:], fault["detail"]])), err=True)
         if fault.get("text"):
             say(f"    {fault['text']}", err=True)
     if not failure.errors:

@@ -46,8 +46,10 @@ def aliases_of(number: int, aliases: Mapping[str, int]) -> list[str]:
     return [name for name, target in aliases.items() if target == number]
 
 
-def basis(name: str | None) -> str:
-    return _BASES.get(name or "", "-")
+def basis(cost: Json) -> str:
+    """How an expected cost was worked out, and how sure it is."""
+    ends = cost.get("interval")
+    return _BASES[cost["basis"]] + (f", 95% interval {interval(ends)}" if ends else "")
 
 
 def scope_of_proof(basis: str) -> str:
@@ -68,11 +70,16 @@ def say_conduct(results: list[Json], asked: list[str], recall: list[str]) -> Non
         names = list(dict.fromkeys(name for each in shares for name in each))
         if field == "asked" or len(names) > MOST_ROWS:
             names.sort(key=lambda name: order * sum(each.get(name) or 0 for each in shares))
-        rows = [[name, *(percent(each.get(name)) for each in shares)] for name in names[:MOST_ROWS]]
+        rows = [[name, *(percent(each.get(name)) for each in shares)] for name in names]
+        say_listing(heading, rows, "<" + ">" * len(results))
+
+
+def say_listing(heading: list[str], rows: list[list[str]], align: str) -> None:
+    if rows:
         say()
-        say_table([heading, *rows], "<" + ">" * len(results))
-        if len(names) > MOST_ROWS:
-            say(f"and {len(names) - MOST_ROWS:,} more, which --json lists")
+        say_table([heading, *rows[:MOST_ROWS]], align)
+    if len(rows) > MOST_ROWS:
+        say(f"and {len(rows) - MOST_ROWS:,} more, which --json lists")
 
 
 def say_notes(notes: list[str]) -> None:
@@ -84,11 +91,8 @@ def say_notes(notes: list[str]) -> None:
 
 def _costs(report: Json) -> list[list[str]]:
     expected, baselines = report["expected"], report["baselines"]
-    how = basis(expected["basis"])
-    if expected.get("interval"):
-        how += f", 95% interval {interval(expected['interval'])}"
     return [
-        ["Expected cost of a case", amount(expected["total"]), how],
+        ["Expected cost of a case", amount(expected["total"]), basis(expected)],
         ["  for tests", amount(expected["measurement"]), ""],
         ["  in losses", amount(expected["loss"]), ""],
         ["Measuring nothing", amount(baselines["no_features"]), ""],
