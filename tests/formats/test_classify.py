@@ -57,6 +57,14 @@ def test_numbers_and_booleans_match_outcomes_by_value(answer, label):
     assert version.classify({"x": answer})["decision"] == label
 
 
+def test_long_codes_are_told_apart_and_only_plain_spellings_are_numbers():
+    likelihood = {"a": {str(2**53): 1}, "b": {str(2**53 + 1): 1}, "c": {"1_0": 1}}
+    version = build(definition([{"name": "x", "cost": 1, "likelihood": likelihood}], 10))
+    assert version.classify({"x": 2**53 + 1})["decision"] == "b"
+    for answer in (2**53 + 2, 10, [10], True):
+        assert list(refusal_of(version, {"x": answer})) == ["/answers/x"]
+
+
 @pytest.fixture(scope="module")
 def glucose():
     rows = [

@@ -1,12 +1,14 @@
 """Check a classify request against a version, and turn it into `Evidence`."""
 
 import math
+import sys
 from typing import Any
 
 import numpy as np
 
 from asknext.core.policy import Evidence
 from asknext.errors import Fault
+from asknext.formats.outcomes import by_value
 from asknext.formats.schema import MAX_FAULTS, Json, refusal
 from asknext.formats.to_core import places
 from asknext.formats.versions import Model
@@ -14,14 +16,7 @@ from asknext.formats.wording import listed, unknown
 from asknext.kernels.jit import Floats
 
 _PRIOR_SLACK = 0.01 + 1e-9
-
-
-def _as_float(value: Any) -> float:
-    """NaN unless it is a number, or text that spells one."""
-    try:
-        return float(value)
-    except (TypeError, ValueError, OverflowError):
-        return math.nan
+_MOST = sys.float_info.max
 
 
 def _outcome(outcomes: dict[str, int], answer: Any) -> int:
@@ -29,11 +24,8 @@ def _outcome(outcomes: dict[str, int], answer: Any) -> int:
         if answer in outcomes:
             return outcomes[answer]
         raise ValueError(unknown("outcome", answer, outcomes))
-    if isinstance(answer, bool):
-        matches = [name for name in outcomes if name.lower() == str(answer).lower()]
-    else:
-        number = _as_float(answer)
-        matches = [name for name in outcomes if math.isfinite(number) and _as_float(name) == number]
+    meant = str(answer).lower() if isinstance(answer, bool) else answer
+    matches = [] if isinstance(answer, list | dict) else by_value(outcomes).get(meant, [])
     if len(matches) > 1:
         raise ValueError(f"Could mean any of {listed(matches)}. Send the outcome as a string.")
     if not matches:
@@ -42,17 +34,16 @@ def _outcome(outcomes: dict[str, int], answer: Any) -> int:
 
 
 def _number(described: Json, answer: Any) -> float:
-    number = math.nan if isinstance(answer, str | bool) else _as_float(answer)
-    if not math.isfinite(number):
+    if isinstance(answer, bool) or not isinstance(answer, int | float) or not abs(answer) <= _MOST:
         raise ValueError("Must be a finite number, without quotes.")
-    if not described.get("min", -math.inf) <= number <= described.get("max", math.inf):
+    if not described.get("min", -math.inf) <= answer <= described.get("max", math.inf):
         ends = [
             f"{word} {described[end]}"
             for end, word in (("min", "at least"), ("max", "at most"))
             if end in described
         ]
         raise ValueError(f"Must be {' and '.join(ends)}.")
-    return number
+    return float(answer)
 
 
 def _priors(model: Model, given: dict[str, float], faults: list[Fault]) -> Floats:

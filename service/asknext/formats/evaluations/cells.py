@@ -1,11 +1,12 @@
 """A version's reading of a table that it was not built from."""
 
 import math
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
+from asknext.formats.outcomes import by_value, value_of
 from asknext.formats.schema import Json
 from asknext.formats.tables.table import MISSING, Column, Table, number_label
 from asknext.formats.to_core import names_of, places
@@ -18,17 +19,10 @@ _FEATURES_NAMED = 3
 def matcher(names: Sequence[str]) -> Callable[[str], int | None]:
     """A cell's place among the names: as it is spelled, or else by its value if only one has it."""
     spelled = places(names)
-    by_value: dict[Hashable, int | None] = {}
-    for place, value in enumerate(map(_value, names)):
-        by_value[value] = None if value in by_value else place
-    return lambda text: spelled[text] if text in spelled else by_value.get(_value(text))
-
-
-def _value(text: str) -> Hashable:
-    try:
-        return number if math.isfinite(number := float(text)) else text
-    except ValueError:
-        return text.lower() if text.lower() in ("true", "false") else text
+    only = {
+        value: spelled[name] for value, (name, *others) in by_value(names).items() if not others
+    }
+    return lambda text: spelled[text] if text in spelled else only.get(value_of(text))
 
 
 def read_classes(problem: Json, column: Column) -> Ints:
