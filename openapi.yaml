@@ -3759,7 +3759,7 @@ tags:
 - name: aliases
   description: Names that point at a version. Classify uses `live` by default.
 - name: audit
-  description: Who changed what, and when.
+  description: Who changed what, and when. A case's steps are in its own events.
 - name: case-results
   description: Judge a version by its cases, and learn from them.
 - name: comparisons
@@ -4489,7 +4489,7 @@ components:
           description: It had not been asked for, so it was not billed.
         over_budget:
           type: number
-          description: What the case would have spent beyond its budget.
+          description: How far this took `spent` past the budget.
         decision:
           type: string
         reason:

@@ -11,7 +11,7 @@ from asknext.api.shapes import Moment, PageQuerySchema, page_of
 from asknext.formats.schema import Name, Slug, about
 from asknext.store import access, audit
 
-resource = Resource("audit", "Who changed what, and when.")
+resource = Resource("audit", "Who changed what, and when. A case's steps are in its own events.")
 
 
 class AuditEntrySchema(Schema):

@@ -200,7 +200,7 @@ def _resume(call: Call, case: Record) -> tuple[Model, Conversation]:
 def _summary(case: Record, conversation: Conversation) -> Json:
     return {name: case[name] for name in ("id", "model", "version", "status", "revision")} | {
         "decision": conversation.step["decision"],
-        "spent": case["spent"],
+        "spent": conversation.ledger.owed,
         "reference": conversation.reference,
         "actual": conversation.actual,
         "created_at": iso_time(case["created_at"]),

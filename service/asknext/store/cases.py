@@ -112,7 +112,7 @@ def _columns(bind: Connection | Engine, case: Record, change: Change, key_id: st
         "updated_at": case["now"],
         "revision": revision,
         "status": step["status"],
-        "spent": conversation.ledger.spent,
+        "spent": conversation.ledger.owed,
         "decision": None if step["decision"] is None else decisions.index(step["decision"]),
         "actual": None if actual is None else decisions.index(actual),
         **padded(bind, conversation.pack(), history),

@@ -27,7 +27,7 @@ class Talk:
     def update(self, **request):
         self.case = Conversation.unpack(self.case.pack())
         self.events += self.case.update(self.model, request)
-        return self.case.ledger.spent
+        return self.case.ledger.owed
 
     def answer(self, **answers):
         return self.update(answers=answers)
@@ -43,7 +43,7 @@ def test_the_quote_is_billed_with_its_group_once_and_the_outcome_on_top(model):
 
 def test_a_volunteered_value_is_free_and_pays_its_group(model):
     talk = Talk(model, answers={"c": "yes"})
-    assert (talk.case.ledger.spent, talk.asks) == (0, ("a", 1))
+    assert (talk.case.ledger.owed, talk.asks) == (0, ("a", 1))
     assert talk.answer(c="no") == 0
     assert Talk(model).answer(c="yes", a="no") == 3
     assert Talk(model, unavailable=["a"]).answer(a="yes") == 0
@@ -84,12 +84,13 @@ def test_the_budget_is_the_total_less_what_was_spent(model):
     assert talk.asks == ("a", 0)
 
 
-def test_a_late_answer_that_the_budget_cannot_pay_for_is_kept_and_marked(model):
+def test_a_late_answer_that_the_budget_cannot_pay_for_is_billed_in_full_and_marked(model):
     talk = Talk(model, budget=33)
     talk.update(unavailable=["a"])
-    assert [talk.answer(b="no"), talk.answer(a="yes")] == [32, 33]
+    assert [talk.answer(b="no"), talk.answer(a="yes")] == [32, 37]
+    assert (talk.asks, talk.case.step["status"]) == (None, "decided")
     [late] = [event for event in talk.events if event.get("value") == "yes"]
-    assert (late["cost"], late["over_budget"]) == (1, 4)
+    assert (late["cost"], late["over_budget"]) == (5, 4)
 
 
 def test_whatever_the_caller_does_the_bill_is_bounded_and_the_events_add_up_to_it(model):
@@ -100,7 +101,7 @@ def test_whatever_the_caller_does_the_bill_is_bounded_and_the_events_add_up_to_i
         for _ in range(10):
             if talk.asks:
                 asked.add(talk.asks[0])
-                assert talk.case.ledger.spent + talk.asks[1] <= budget.get("budget", 87)
+                assert talk.asks[1] <= max(budget.get("budget", 87) - talk.case.ledger.owed, 0)
             name, value = generator.choice("abc"), generator.choice(["yes", "no", None])
             spent = talk.update(
                 **generator.choice(
@@ -108,6 +109,6 @@ def test_whatever_the_caller_does_the_bill_is_bounded_and_the_events_add_up_to_i
                 )
             )
             most = 2 * bool(asked) + sum({"a": 5, "b": 30, "c": 50}[name] for name in asked)
-            assert 0 <= spent <= min(most, budget.get("budget", most))
+            assert 0 <= spent <= most
             billed = [e["cost"] for e in talk.events if e["type"] in ("answered", "corrected")]
             assert sum(billed) == pytest.approx(spent)

@@ -18,11 +18,7 @@ class Ledger:
     quoted: dict[str, float] = field(default_factory=dict)  # asked for, and not yet answered
     prices: dict[str, float] = field(default_factory=dict)  # paid
     outcome_costs: dict[str, float] = field(default_factory=dict)  # paid
-    owed: float = 0.0  # the sum of both
-
-    @property
-    def spent(self) -> float:
-        return self.owed if self.budget is None else min(self.owed, self.budget)
+    owed: float = 0.0  # the sum of both, which a case shows as `spent`
 
     def terms(self, answers: Json) -> Json:
         """The `costs` and `budget` of the next classify request."""
@@ -30,7 +26,7 @@ class Ledger:
             return {"costs": self.costs}
         # What is left must not keep a retracted feature from being asked again.
         paid_for = {name: 0.0 for name in self.prices if name not in answers}
-        return {"costs": self.costs | paid_for, "budget": _tidy(self.budget - self.spent)}
+        return {"costs": self.costs | paid_for, "budget": _tidy(max(self.budget - self.owed, 0))}
 
     def quote(self, model: Model, answers: Json, name: str, price: float) -> float:
         """Takes classify's price, which knows nothing of what was paid for and then retracted."""
@@ -47,7 +43,7 @@ class Ledger:
         """
         if name not in self.quoted and name not in self.prices:
             return {"cost": 0.0, "volunteered": True}
-        owed, spent = self.owed, self.spent
+        before = self.owed
         if name in self.quoted:
             price = self.quoted.pop(name)
             self.prices[name] = price if fresh else min(price, self._price(model, answers, name))
@@ -55,9 +51,9 @@ class Ledger:
         if "outcome_costs" in described:
             self.outcome_costs[name] = described["outcome_costs"].get(value, 0.0)
         self.owed = _tidy(math.fsum([*self.prices.values(), *self.outcome_costs.values()]))
-        billed = {"cost": _tidy(self.spent - spent), "volunteered": False}
-        if self.owed > max(owed, self.spent):
-            billed["over_budget"] = _tidy(self.owed - self.spent)
+        billed = {"cost": _tidy(self.owed - before), "volunteered": False}
+        if self.budget is not None and self.owed > max(before, self.budget):
+            billed["over_budget"] = _tidy(self.owed - self.budget)
         return billed
 
     def _price(self, model: Model, answers: Json, name: str) -> float:

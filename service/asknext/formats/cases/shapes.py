@@ -98,6 +98,6 @@ class CaseEventSchema(Schema):
     previous = fields.Raw(allow_none=True, metadata=about("The value that it replaced."))
     cost = Number(metadata=about("`asked`: the price quoted. An answer: the change in `spent`."))
     volunteered = Flag(metadata=about("It had not been asked for, so it was not billed."))
-    over_budget = Number(metadata=about("What the case would have spent beyond its budget."))
+    over_budget = Number(metadata=about("How far this took `spent` past the budget."))
     decision = Text()
     reason = Text()
