@@ -60,6 +60,12 @@ def status_of_unsent_body(api, method, path, size, kind="application/json"):
         return int(connection.recv(12).split()[1])
 
 
+def leave_spare(processes, size):
+    for process in processes:
+        _, hard = process.rlimit(psutil.RLIMIT_DATA)
+        process.rlimit(psutil.RLIMIT_DATA, (process.memory_info().data + size, hard))
+
+
 def operations_with_a_body(api, things):
     return {
         operation["operationId"]: (method.upper(), template.format_map(things))
@@ -92,8 +98,8 @@ def json_within_the_limit_cannot_swell(api):
 
     for unit in (b"{},", b"[[]],", b"0.1,"):
         status, detail = refusal(repeated(b"[", unit, 64 * MIB, b"0]"))
-        assert (status, "12,000,000 values" in detail) == (413, True)
-    status, detail = refusal(repeated(b"[", b"[" * 99 + b"]" * 99 + b",", 22 * MIB, b"0]"))
+        assert (status, "2,100,000 values" in detail) == (413, True)
+    status, detail = refusal(repeated(b"[", b"[" * 99 + b"]" * 99 + b",", 3 * MIB, b"0]"))
     assert (status, "lists and objects" in detail) == (413, True)
     feature = b'{"cost_after":%s},' % keys(9000, b'""')
     assert refusal(repeated(b'{"problem":{"features":[', feature, 16 * MIB, b"0]}}"))[0] == 422
@@ -133,8 +139,7 @@ def test_they_are_refused_and_the_same_processes_keep_serving(start):
     worker.kill()
     assert operations.keys() > LIMITS.keys()
     processes = web.processes()
-    for process in processes:
-        process.rlimit(psutil.RLIMIT_DATA, (process.memory_info().data + SPARE_MEMORY,) * 2)
+    leave_spare(processes, SPARE_MEMORY)
 
     every_operation_refuses_too_much_and_too_deep(api, operations)
     json_within_the_limit_cannot_swell(api)
@@ -145,10 +150,13 @@ def test_they_are_refused_and_the_same_processes_keep_serving(start):
     refused(api.get("/v1/cases", params={"reference": "x" * 9000}), 414, "too_large")
     refused(api.get("/v1/cases", headers={"X-Long": "x" * 9000}), 431, "too_large")
 
-    # Last, since the allocator keeps some of what this takes. It is within every limit.
-    swelling = repeated(b"[", b'{"a":0},', 40 * MIB, b"0]")
-    problem = refused(api.post(f"/v1/models/{MODEL}/builds", content=swelling), 413, "too_large")
-    assert "more memory" in problem["detail"]
+    # Both are within every limit. One wide character makes a text take four bytes for each.
+    builds = f"/v1/models/{MODEL}/builds"
+    leave_spare(processes, 240 * MIB)
+    wide = repeated('["\N{GRINNING FACE}"'.encode(), b" ", 64 * MIB, b"]")
+    assert "more memory" in refused(api.post(builds, content=wide), 413, "too_large")["detail"]
+    leave_spare(processes, 320 * MIB)
+    refused(api.post(builds, content=b"[%s0]" % (b'{"a":0.1},' * 699_000)), 422, "invalid_request")
 
     assert web.processes() == processes
     assert api.walk(MODEL, {"glucose": 150}) == (["glucose"], "sick")

@@ -12,14 +12,14 @@ from numpy.typing import NDArray
 
 from asknext.errors import Refusal, TooLarge
 from asknext.formats.array_checks import Arrays, unusable
-from asknext.formats.json_text import Unreadable, parse_json
+from asknext.formats.json_text import MAX_VALUES, Unreadable, parse_json
 from asknext.formats.schema import Json
 from asknext.formats.wording import quoted
 
 MIB = 2**20
 MAX_FILE_BYTES, MAX_UNPACKED_BYTES, MAX_MANIFEST_BYTES = 256 * MIB, 512 * MIB, 96 * MIB
 MAX_MEMBERS = 1_000
-MAX_MANIFEST_VALUES = 15_000_000  # a request's, and the outcomes that were filled in
+MAX_MANIFEST_VALUES = MAX_VALUES + 3_000_000  # a request's, and the outcomes that were filled in
 MANIFEST = "version.json"
 _ARRAY = re.compile(r"([a-z][a-z0-9_]{0,62})\.npy")
 _FIRST_ENTRY, _DIRECTORY_ENTRY = b"PK\x03\x04", b"PK\x01\x02"

@@ -10,8 +10,8 @@ import orjson
 from asknext.errors import Refusal, TooLarge
 from asknext.formats.wording import quoted
 
-# A value of a few bytes takes up to 200 once parsed. A valid problem of 64 MiB has fewer.
-MAX_VALUES, MAX_CONTAINERS = 12_000_000, 5_500_000
+# A value of a few bytes takes up to 200 once parsed, and a list or an object more.
+MAX_VALUES, VALUES_A_CONTAINER = 2_100_000, 3
 MAX_MEMBERS = 10_000
 # orjson sets aside eight times a string's length, and ends the process if it cannot.
 LONG_STRING = 2**22
@@ -23,18 +23,13 @@ class Unreadable(Refusal):
 
 
 def parse_json(data: bytes, most_values: int = MAX_VALUES) -> Any:
-    if len(data) > most_values and sum(map(data.count, b",[{")) > most_values:
-        raise TooLarge(f"The JSON has more than {most_values:,} values. Send a smaller problem.")
-    if len(data) > MAX_CONTAINERS and sum(map(data.count, b"[{")) > MAX_CONTAINERS:
-        raise TooLarge(f"The JSON has more than {MAX_CONTAINERS:,} lists and objects. Send fewer.")
+    if len(data) > most_values:
+        _check_counts(data, most_values)
     if len(data) > 2 * LONG_STRING:
         # marshmallow's errors hold a refused document in a cycle, so large ones would pile up.
         gc.collect()
     try:
-        text = data.decode(json.detect_encoding(data), "surrogatepass")
-        if len(text) > 2 * LONG_STRING and _has_long_string(text):
-            raise TooLarge(f"A string in the JSON has over {LONG_STRING:,} characters. Shorten it.")
-        document = json.loads(text, object_pairs_hook=_object)
+        document = json.loads(_text(data), object_pairs_hook=_object)
         # The writer refuses just what could not be stored or sent back.
         orjson.dumps(document)
     except json.JSONDecodeError as error:
@@ -54,11 +49,28 @@ def parse_json(data: bytes, most_values: int = MAX_VALUES) -> Any:
     return document
 
 
+def _check_counts(data: bytes, most_values: int) -> None:
+    containers, most_containers = sum(map(data.count, b"[{")), most_values // VALUES_A_CONTAINER
+    if containers + data.count(b",") > most_values:
+        raise TooLarge(f"The JSON has more than {most_values:,} values. Send a smaller problem.")
+    if containers > most_containers:
+        raise TooLarge(f"The JSON has more than {most_containers:,} lists and objects. Send fewer.")
+
+
+def _text(data: bytes) -> str:
+    text = data.decode(json.detect_encoding(data), "surrogatepass")
+    if len(text) > 2 * LONG_STRING and _has_long_string(text):
+        raise TooLarge(f"A string in the JSON has over {LONG_STRING:,} characters. Shorten it.")
+    return text
+
+
 def _has_long_string(text: str) -> bool:
     """Finds any of twice LONG_STRING, as a stretch without quotes that follows an opening one."""
-    plain, quotes = text.replace("\\\\", "__").replace('\\"', "__"), 0
+    # As bytes, since one wide character makes every copy of a text four times as large.
+    plain = text.encode("ascii", "replace").replace(b"\\\\", b"__").replace(b'\\"', b"__")
+    quotes = 0
     for start in range(0, len(plain) - LONG_STRING, LONG_STRING):
-        found = plain.count('"', start, start + LONG_STRING)
+        found = plain.count(b'"', start, start + LONG_STRING)
         if quotes % 2 and not found:
             return True
         quotes += found
