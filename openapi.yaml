@@ -2872,6 +2872,7 @@ paths:
         '422':
           $ref: '#/components/responses/Error422'
       summary: Download the decision, the features asked and the bill of each row
+      description: Only for the key that sent the dataset, or an admin's.
       tags:
       - evaluations
       operationId: get_evaluation_rows

@@ -70,6 +70,20 @@ def test_cases_become_a_dataset_that_the_same_problem_builds_from(api):
     assert make_dataset(api, newest=3)[1]["columns"][0]["min"] == 130.5
 
 
+def test_a_definition_is_rebuilt_from_its_cases_alone(api):
+    normal = {name: {"distribution": "normal", "mean": 0, "sd": 1} for name in ("well", "sick")}
+    features = [*RASH["features"], {"name": "level", "cost": 900, "likelihood": normal}]
+    api.build(problem=RASH | {"features": features}, method={"name": "thresholds", "seed": 3})
+    for rash, actual in [("yes", "well"), ("no", "sick")] * 5:
+        Case(api).finish({"rash": rash}, actual)
+    changes = {"dataset": make_dataset(api)[0]["dataset"], "costs": {"rash": 2, "level": 5}}
+    response = api.post("/v1/models/m/versions/1/rebuild", json=changes)
+    assert api.wait(response.raise_for_status().json()["id"])["version"] == 2
+    assert api.classify(version=2).json()["ask"]["cost"] == 2
+    assert api.classify(version=2, answers={"rash": "yes"}).json()["decision"] == "well"
+    assert api.fetch("/v1/models/m/versions/2")["method"]["seed"] == 3
+
+
 def test_the_cases_of_unlike_versions_keep_their_spelling_and_can_be_built_from(api):
     def test(name, *outcomes, **more):
         no, yes = outcomes

@@ -164,15 +164,42 @@ def test_a_repeated_parameter_adds_to_a_list_and_is_otherwise_refused(api):
     assert problem["errors"][0]["pointer"] == "/limit"
 
 
-def test_the_description_of_another_key_s_dataset_holds_no_row(api):
-    rows = (f"person {n},street {n}" for n in range(1, 1100))
-    dataset = api.upload("\n".join(["name,address", *rows]))
-    path = f"/v1/datasets/{dataset}"
+def test_another_key_s_dataset_shows_no_row_in_any_reply(api):
+    rows = (f"person {n},{n + 50} kg,{'ab'[n % 2]}" for n in range(1, 1100))
+    dataset = api.upload("\n".join(["name,mass,class", *rows]))
+    path, other = f"/v1/datasets/{dataset}", bearing(new_key(api, "build"))
     assert api.fetch(path)["columns"][0]["first_text"] == {"row": 2, "value": "person 1"}
-    assert api.get(path, headers=bearing(new_key(api, "build"))).json()["columns"] == [
-        {"name": name, "kind": "categorical", "missing": 0, "distinct": 1099, "unfit": "identifier"}
-        for name in ("name", "address")
-    ]
+    assert "51 kg" in api.fetch(path)["notes"][0]
+    features = [{"name": name, "kind": "numeric", "cost": 1} for name in ("name", "mass")]
+    problem = {"target": "class", "loss": {"default": 9}, "features": features}
+    build = {"problem": problem, "dataset": dataset}
+    replies = [api.get(path, headers=other), api.get("/v1/datasets", headers=other)]
+    replies.append(api.post("/v1/models/m/builds", json=build, headers=other))
+    assert [reply.status_code for reply in replies] == [200, 200, 422]
+    assert not any(cell in reply.text for reply in replies for cell in ("person 1", "51 kg"))
+
+
+def test_only_its_sender_or_an_admin_makes_a_dataset_list_its_rows(api):
+    sender, other = (bearing(new_key(api, "build")) for _ in range(2))
+    rows = (f"person {n},{('no', 'yes')[n % 2]},{('well', 'sick')[n % 2]}" for n in range(30))
+    text = "\n".join(["name,rash,class", *rows])
+    dataset = api.post("/v1/datasets", content=text, headers=sender).json()["id"]
+
+    def statuses(target, feature, **more):
+        features = [{"name": feature, "cost": 1}]
+        problem = {"target": target, "loss": {"default": 9}, "features": features} | more
+        body = {"problem": problem, "dataset": dataset}
+        return [
+            api.post("/v1/models/n/builds", json=body, headers=key).status_code
+            for key in (sender, other)
+        ]
+
+    api.build()
+    download = f"/v1/evaluations/{api.evaluate(dataset, target='class')['id']}/rows"
+    assert [api.get(download, headers=key).status_code for key in (sender, other)] == [200, 403]
+    assert statuses("class", "rash") == [202, 202]
+    assert statuses("class", "name") == statuses("name", "rash") == [202, 403]
+    assert statuses("class", "rash", table="diagnostic") == [202, 403]
 
 
 def test_a_profile_by_an_identifier_does_not_spell_out_the_rows(api):

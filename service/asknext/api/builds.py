@@ -10,8 +10,7 @@ from marshmallow import fields
 from asknext.api import examples
 from asknext.api.bodies import MAX_BUILD_BYTES, page_reply, read_json
 from asknext.api.call import Call
-from asknext.api.cells import cells_of
-from asknext.api.datasets import columns_of
+from asknext.api.dataset_access import cells_of, columns_of, permit_problem
 from asknext.api.idempotency import IDEMPOTENCY_KEY, once
 from asknext.api.jobs import JobStateSchema, fetch_job
 from asknext.api.models import ONE_VERSION
@@ -19,10 +18,12 @@ from asknext.api.resource import WITH_LOCATION, Resource, content, reply
 from asknext.api.shapes import PAGE_QUERY, JobQuerySchema, check_name, page_of
 from asknext.api.versions import number_of
 from asknext.formats.builds import BuildRequestSchema, check_build
+from asknext.formats.cases.fitting import fit_to_cases
 from asknext.formats.methods import MethodListSchema, describe_methods
 from asknext.formats.rebuilds import RebuildRequestSchema, check_rebuild, inferred_parts
 from asknext.formats.schema import Json, about
 from asknext.jobs.build import BUILD, submit_build
+from asknext.jobs.case_dataset import target_of
 from asknext.store import datasets, jobs, versions
 from asknext.store.idempotency import Ticket
 from asknext.store.paging import Record, page_from
@@ -79,19 +80,27 @@ def rebuild_version(call: Call, model: str, version: str) -> Response:
     What is left out is as in that version, except its description and tags.
     """
 
+    def fitted(problem: Json, dataset_id: str) -> Json | None:
+        with call.database.read() as connection:
+            target = target_of(connection, dataset_id)
+        columns = columns_of(call, dataset_id) if target else None
+        return fit_to_cases(problem, columns, target) if target and columns else None
+
     def check(body: Any) -> Json:
         number = number_of(call, model, version)
         with call.database.read() as connection:
             source = versions.get_with_origin(connection, model, number)
             if source["dataset_id"] and not datasets.find(connection, source["dataset_id"]):
                 source["dataset_id"] = None
-        return check_rebuild(body, source, partial(checked_build, call))
+        return check_rebuild(body, source, partial(checked_build, call), fitted)
 
     return _submit(call, model, check)
 
 
 def checked_build(call: Call, body: Any) -> Json:
     request = check_build(body, partial(columns_of, call), partial(cells_of, call))
+    if request["dataset"] is not None:
+        permit_problem(call, request["dataset"], request["problem"])
     return request | {"inferred": inferred_parts(body)}
 
 

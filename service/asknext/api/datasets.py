@@ -10,11 +10,12 @@ from werkzeug import Request
 from asknext.api import examples
 from asknext.api.bodies import MIB, body_pieces, json_reply, pieces
 from asknext.api.call import Call
+from asknext.api.dataset_access import fetch_dataset, shown
 from asknext.api.jobs import JOB, JOB_CONTENT
 from asknext.api.resource import WITH_LOCATION, Resource, content, reply
 from asknext.api.shapes import PAGE_QUERY, CursorQuerySchema, Moment, VersionNameSchema, page_of
 from asknext.errors import Fault, Refusal
-from asknext.formats.schema import Json, Name, about
+from asknext.formats.schema import Name, about
 from asknext.formats.tables import (
     MAX_BYTES,
     ColumnSchema,
@@ -113,7 +114,8 @@ def list_datasets(call: Call) -> Response:
     """List datasets, newest first"""
     query = call.query(PAGE_QUERY)
     with call.database.read() as connection:
-        return reply(DATASET_PAGE, datasets.listing(connection, call.key, **query))
+        found = datasets.listing(connection, call.key, **query)
+    return reply(DATASET_PAGE, found._replace(items=[shown(call, item) for item in found.items]))
 
 
 @resource.operation(
@@ -121,12 +123,7 @@ def list_datasets(call: Call) -> Response:
 )
 def get_dataset(call: Call, dataset: str) -> Response:
     """Describe a dataset's columns"""
-    with call.database.read() as connection:
-        found = datasets.get(connection, dataset)
-    if not call.key.has_role("admin") and call.key.id != found["key_id"]:
-        for summary in found["summaries"]:
-            summary.pop("first_text", None)  # Those of all columns together spell out a row.
-    return reply(DATASET, found)
+    return reply(DATASET, shown(call, fetch_dataset(call, dataset)))
 
 
 @resource.operation(
@@ -143,8 +140,7 @@ def profile_dataset(call: Call, dataset: str) -> Response:
     A large table's columns come in several pages.
     """
     query = call.query(PROFILE_QUERY)
-    with call.database.read() as connection:
-        found = datasets.get(connection, dataset)
+    found = fetch_dataset(call, dataset)
     file, start = blobs.Reader(call.database, found["blob_id"]), int(query.get("cursor", 0))
     return json_reply(profile(file, found["summaries"], query.get("target"), start))
 
@@ -162,13 +158,6 @@ def delete_dataset(call: Call, dataset: str) -> Response:
     """
     call.forbid_if(access.shares_dataset, dataset, "That dataset also serves other models")
     return json_reply(datasets.erase(call.database, dataset, call.key.id))
-
-
-def columns_of(call: Call, dataset_id: str) -> list[Json] | None:
-    call.permit_dataset(dataset_id)
-    with call.database.read() as connection:
-        dataset = datasets.find(connection, dataset_id)
-    return dataset["summaries"] if dataset else None
 
 
 def _file(request: Request) -> tuple[Iterator[bytes], str | None]:

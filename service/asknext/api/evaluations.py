@@ -8,7 +8,7 @@ from marshmallow import fields
 from asknext.api import examples
 from asknext.api.bodies import read_json
 from asknext.api.call import Call
-from asknext.api.datasets import columns_of
+from asknext.api.dataset_access import columns_of, fetch_dataset, require_rows
 from asknext.api.idempotency import IDEMPOTENCY_KEY, once
 from asknext.api.jobs import JobStateSchema, fetch_job
 from asknext.api.models import ONE_VERSION, number_or_alias
@@ -107,11 +107,15 @@ def get_evaluation(call: Call, evaluation: str) -> Response:
     role="build",
 )
 def get_evaluation_rows(call: Call, evaluation: str) -> Response:
-    """Download the decision, the features asked and the bill of each row"""
+    """Download the decision, the features asked and the bill of each row
+
+    Only for the key that sent the dataset, or an admin's.
+    """
     job = fetch_job(call, evaluation, EVALUATION)
     call.permit_dataset(job["dataset_id"])
     with call.database.read() as connection:
         blob_id = row_results.blob_of(connection, job)
+    require_rows(call, fetch_dataset(call, job["dataset_id"]), "This download")
     file = blobs.Reader(call.database, blob_id)
     response = Response(file.pieces(), mimetype="text/csv")
     # With the length, a client can tell when a download was cut short.

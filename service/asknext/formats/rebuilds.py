@@ -7,7 +7,7 @@ from marshmallow import fields, validate
 
 from asknext.errors import Fault
 from asknext.formats.builds import BuildRequestSchema
-from asknext.formats.methods import MethodSchema
+from asknext.formats.methods import MethodSchema, method_faults
 from asknext.formats.problem import ProblemSchema
 from asknext.formats.problem.checks import Names
 from asknext.formats.problem.limits import MAX_AMOUNT
@@ -15,6 +15,8 @@ from asknext.formats.problem.shape import LossSchema
 from asknext.formats.schema import Json, Name, Number, about, load, refusal
 
 CheckBuild = Callable[[Any], Json]
+# From a problem and a dataset's id to the fitted problem, or None unless that is made of cases.
+FitToCases = Callable[[Json, str], Json | None]
 
 # A field of the request: the problem's list that it changes, what that holds, and which member.
 _BY_NAME = {
@@ -58,7 +60,7 @@ def inferred_parts(request: Json) -> Json | None:
     return {"classes": "classes" not in problem, "outcomes": open_ended}
 
 
-def check_rebuild(document: Any, version: Json, check_build: CheckBuild) -> Json:
+def check_rebuild(document: Any, version: Json, check_build: CheckBuild, fit: FitToCases) -> Json:
     """A checked build request. `version` is the stored one, with no dataset if that is gone."""
     changes = load(_SCHEMA, document)
     problem = changes.get("problem") or version["problem"]
@@ -69,14 +71,20 @@ def check_rebuild(document: Any, version: Json, check_build: CheckBuild) -> Json
     if learns and dataset is None:
         detail = "The version's dataset is not here. Upload the data, and give its id."
         raise refusal([Fault(("dataset",), detail)])
-    inferred = version["origin"]["inferred"]
-    if inferred and dataset is not None and "problem" not in changes:
-        problem = _reopened(problem, inferred, keep_classes="priors" in changes)
+    method, inferred = version["method"], version["origin"]["inferred"]
+    if dataset is not None and "problem" not in changes:
+        if dataset != version["dataset_id"] and (fitted := fit(problem, dataset)):
+            # A floor that the cases cannot show to hold is refused, and never dropped in silence.
+            problem = fitted | {key: problem[key] for key in _REPLACED if key in problem}
+            if any(method_faults(method, "dataset")):
+                method = {"time_limit": method["time_limit"], "seed": method["seed"]}
+        elif inferred:
+            problem = _reopened(problem, inferred, keep_classes="priors" in changes)
     request = {name: changes[name] for name in ("alias", "description", "tags")}
     request |= {
         "problem": _changed(problem, changes),
         "dataset": dataset,
-        "method": changes.get("method", version["method"]),
+        "method": changes.get("method", method),
     }
     source = {"model": version["model"], "version": version["number"]}
     return check_build(request) | {"rebuilt_from": source}

@@ -64,9 +64,6 @@ def its_audit_entries(connection: Connection, key: Key) -> Condition:
 
 def hides_dataset(connection: Connection, key: Key, dataset_id: str) -> bool:
     """False if there is no such dataset, which is for the caller to say."""
-    # No id holds a NUL, and PostgreSQL raises when asked to look for one.
-    if "\0" in dataset_id:
-        return False
     return _any(connection, datasets.c.id == dataset_id, ~its_datasets(connection, key))
 
 

@@ -34,9 +34,6 @@ def add(connection: Connection, dataset_id: str, facts: Facts, blob_id: str, key
 
 
 def find(connection: Connection, dataset_id: str) -> Record | None:
-    # No id holds a NUL, and PostgreSQL raises when asked to look for one.
-    if "\0" in dataset_id:
-        return None
     row = connection.execute(select(datasets).where(datasets.c.id == dataset_id)).first()
     return row._asdict() if row else None
 

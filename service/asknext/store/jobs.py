@@ -66,13 +66,18 @@ def add(connection: Connection, job: NewJob, blob_id: str, max_queued: int) -> R
     return connection.execute(insert(jobs).returning(jobs), values | given).one()._asdict()
 
 
-def get(connection: Connection, job_id: str, kind: str | None = None) -> Record:
+def find(connection: Connection, job_id: str) -> Record | None:
     row = connection.execute(select(jobs).where(jobs.c.id == job_id)).first()
-    if row is None or kind not in (None, row.kind):
+    return row._asdict() if row else None
+
+
+def get(connection: Connection, job_id: str, kind: str | None = None) -> Record:
+    job = find(connection, job_id)
+    if job is None or kind not in (None, job["kind"]):
         noun = kind or "job"
         detail = f"There is no {_spoken(noun)} {job_id!r}. Use the id that its submission returned."
         raise NotFound(f"{noun}_not_found", detail)
-    return row._asdict()
+    return job
 
 
 def input_of(connection: Connection, job: Record) -> bytes:

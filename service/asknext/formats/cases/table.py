@@ -1,4 +1,4 @@
-"""Cases as a table, and the problem with which to build from it."""
+"""Cases as a table."""
 
 from array import array
 from collections.abc import Iterable
@@ -18,11 +18,6 @@ NOT_AT_RANDOM = (
     "answers, so the gaps are not missing at random. A build sees each feature only among such "
     "cases, and cannot tell what it would show in others. Cases with no actual class are left out."
 )
-# These describe the earlier population, and would misread the cases.
-_NOT_CARRIED = {
-    *("likelihood", "parents", "correlations", "table", "rows"),
-    *("missing_outcome", "weight", "prior"),
-}
 
 
 class _Cells:
@@ -58,8 +53,8 @@ class _Cells:
         return Column(name, "categorical", None, recoded, labels, first)
 
 
-def cases_table(problem: Json, states: Iterable[bytes]) -> tuple[Table, Json]:
-    """A row for each packed conversation, and `problem` fitted to those rows."""
+def cases_table(problem: Json, states: Iterable[bytes]) -> tuple[Table, str]:
+    """A row for each packed conversation, and the name of the column of classes."""
     found, classes = {feature["name"]: _Cells() for feature in problem["features"]}, _Cells()
     rows = 0
     for case in map(Conversation.unpack, states):
@@ -80,8 +75,7 @@ def cases_table(problem: Json, states: Iterable[bytes]) -> tuple[Table, Json]:
         # The version's own problem names this column, and so does an evaluation of it.
         ones = Column(problem["weight"], "numeric", np.ones(rows), np.zeros(rows, np.int32), ("1",))
         columns.setdefault(ones.name, ones)
-    table = Table(rows, columns, (NOT_AT_RANDOM,))
-    return table, _fitted(problem, columns, target)
+    return Table(rows, columns, (NOT_AT_RANDOM,)), target
 
 
 def no_cases() -> Refusal:
@@ -98,45 +92,3 @@ def _check_size(rows: int, columns: int) -> None:
             f"A dataset holds at most {MAX_ROWS:,} rows, {MAX_COLUMNS:,} columns and "
             f"{MAX_CELLS:,} cells. Take fewer cases with `newest`.",
         )
-
-
-def _fitted(problem: Json, columns: dict[str, Column], target: str) -> Json:
-    usable = {f["name"]: f for f in problem["features"] if _fits(f, columns[f["name"]])}
-    while lacking := [
-        n for n, f in usable.items() if not usable.keys() >= {*f.get("requires", ())}
-    ]:
-        del usable[lacking[0]]
-    seen = columns[target].labels
-    declared = [item["name"] for item in (*problem["classes"], *problem.get("extra_decisions", ()))]
-    fitted: Json = _carried(problem) | {"target": target}
-    fitted["classes"] = [*map(_carried, problem["classes"])]
-    fitted["classes"] += [{"name": name} for name in seen if name not in declared]
-    fitted["features"] = [_feature(f, columns[name], usable) for name, f in usable.items()]
-    if "min_recall" in problem:
-        fitted["min_recall"] = {k: floor for k, floor in problem["min_recall"].items() if k in seen}
-    return fitted
-
-
-def _fits(feature: Json, column: Column) -> bool:
-    """A build refuses a numeric feature with no numbers, and outcomes too many to list."""
-    if feature["kind"] == "numeric":
-        return column.numbers is not None
-    return column.codes is not None and len({*feature["outcomes"], *column.labels}) <= MAX_OUTCOMES
-
-
-def _feature(feature: Json, column: Column, usable: Json) -> Json:
-    """Other versions may have allowed answers that this one does not."""
-    fitted = _carried(feature)
-    if "cost_after" in feature:
-        fitted["cost_after"] = {k: cost for k, cost in feature["cost_after"].items() if k in usable}
-    if feature["kind"] == "categorical":
-        fitted["outcomes"] = list(dict.fromkeys([*feature["outcomes"], *column.labels]))
-    elif column.numbers is not None:
-        for end, extreme in (("min", np.fmin), ("max", np.fmax)):
-            if end in feature:
-                fitted[end] = float(extreme.reduce(column.numbers, initial=feature[end]))
-    return fitted
-
-
-def _carried(part: Json) -> Json:
-    return {name: value for name, value in part.items() if name not in _NOT_CARRIED}

@@ -39,8 +39,8 @@ def read_values(problem: Json, table: Table) -> tuple[FloatTable, list[str]]:
         cells = _cells(feature, column, empty)
         if (refused := np.isnan(cells) & ~empty).any():
             outside += int(refused.sum())
-            first = quoted(_text(column, int(refused.argmax())))
-            examples.append(f"{refused.sum():,} in {quoted(column.name)}, such as {first}")
+            least = quoted(_least(column, refused))
+            examples.append(f"{refused.sum():,} in {quoted(column.name)}, such as {least}")
         values[:, place] = cells
     if not outside:
         return values, []
@@ -80,7 +80,8 @@ def _places(column: Column, names: Sequence[str]) -> Floats:
     return np.array([*map(matcher(names), labels), None], dtype=np.float64)[codes]
 
 
-def _text(column: Column, row: int) -> str:
+def _least(column: Column, among: Flags) -> str:
+    """Not the first, since the first of several columns would spell out a row."""
     if column.codes is not None:
-        return column.labels[int(column.codes[row])]
-    return number_label(float(np.asarray(column.numbers)[row]))
+        return column.labels[int(column.codes[among].min())]
+    return number_label(float(np.asarray(column.numbers)[among].min()))
