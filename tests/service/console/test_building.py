@@ -28,8 +28,10 @@ def build(tab, model):
 def test_a_dropped_file_becomes_a_version_with_what_was_typed(tab, client, expect):
     header, *rows = glucose_csv().decode().splitlines()
     tab.role("link", "New model").click()
-    drop(tab, "\n".join([f"patient,{header}", *(f"p{n},{row}" for n, row in enumerate(rows))]))
-    expect(tab.field("Column to decide")).to_have_value("diagnosis")
+    header = f"patient,{header.replace('diagnosis', 'Final diagnosis')},ward"
+    drop(tab, "\n".join([header, *(f"p{n},{row},{'AB'[n % 2]}" for n, row in enumerate(rows))]))
+    expect(tab.field("Column to decide")).to_have_value("Final diagnosis")
+    tab.field("ward").uncheck()
     row = tab.role("table", "Tests").get_by_role("row")
     expect(row.filter(has_text="glucose")).to_contain_text("Strongly")
     expect(row.filter(has_text="scan")).to_contain_text("Hardly")
@@ -123,10 +125,10 @@ def test_faults_in_a_definition_are_shown_at_their_lines(tab, expect):
     build(tab, "pasted")
     expect(tab.role("alert")).to_contain_text("Line 5: This is not valid JSON")
 
-    box.fill(example.replace('"cost": 12', '"cost": -12').replace('"question"', '"a/b"', 1))
+    box.fill(example.replace('"cost": 12', '"cost": NaN').replace('"question"', '"a/b"', 1))
     tab.press("Build")
     tab.press("Line 26, cost")
-    assert box.evaluate(selection) == '"cost": -12'
+    assert box.evaluate(selection) == '"cost": NaN'
     tab.press("Line 14, a/b")
     assert box.evaluate(selection) == '"a/b": "Is there a rash?"'
     assert tab.take_refusals() == [400, 422]
@@ -145,6 +147,31 @@ def test_a_long_definition_is_reopened_whole_and_numbered_to_its_end(tab, client
     assert len(numbers.inner_text().split()) < lines
     tab.field("Definition").evaluate("box => box.scrollTop = box.scrollHeight")
     expect(numbers).to_have_text(re.compile(rf"\n{lines}$"))
+
+
+def test_a_definition_too_long_for_the_box_is_checked_and_built_all_the_same(tab, expect):
+    text = "\n" * 600_000 + json.dumps(RASH)
+    tab.visit("/new/definition")
+    tab.field("Definition").evaluate(
+        """(box, text) => {
+            const clipboardData = new DataTransfer();
+            clipboardData.setData("text", text);
+            box.dispatchEvent(new ClipboardEvent("paste", { clipboardData }));
+        }""",
+        text.replace('"cost"', '"price"'),
+    )
+    expect(tab.text("too long to edit here")).to_be_visible()
+    build(tab, "held")
+    expect(tab.role("alert")).to_contain_text("Line 600001, price")
+    assert tab.take_refusals() == [422]
+
+    file = {"name": "long.json", "mimeType": "application/json", "buffer": text.encode()}
+    tab.press("Clear")
+    expect(tab.field("Definition")).to_be_empty()
+    tab.page.locator("[type=file]").set_input_files(file)
+    expect(tab.field("Definition")).to_be_hidden()
+    tab.press("Build")
+    expect(tab.role("heading", "held, version 1 Live")).to_be_visible()
 
 
 def test_a_cancelled_build_leads_back_to_the_form_as_it_was(tab, client, expect):

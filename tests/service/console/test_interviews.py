@@ -72,6 +72,7 @@ def test_numbers_are_checked_corrected_and_saved_as_a_case(tab, client, expect):
     tab.press("Save this case")
     tab.page.keyboard.type("ward 7\n")
     expect(tab.text("Saved")).to_be_visible()
+    expect(tab.role("heading", "Suggested decision: well")).to_be_focused()
     tab.press("New interview")
     expect(tab.role("heading", "Interview sugar, version 2")).to_be_visible()
     tab.visit("/models/sugar/cases")

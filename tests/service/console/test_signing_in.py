@@ -60,6 +60,6 @@ def test_a_key_for_interviews_is_offered_only_those_until_it_is_revoked(client, 
 
 def test_the_browser_refuses_markup_from_strings(tab):
     attempt = "() => { try { document.body.innerHTML = '<b>' } catch (e) { return e.name } }"
-    assert tab.page.evaluate(attempt) == "TypeError"
-    tab.page.title()  # lets the console's message arrive
+    with tab.page.expect_console_message(lambda message: "TrustedHTML" in message.text):
+        assert tab.page.evaluate(attempt) == "TypeError"
     assert "TrustedHTML" in tab.complaints.pop()

@@ -4,7 +4,7 @@ import { fromData, fromDefinition, fromVersion } from "./building/pages.js";
 import { buildPage, comparisonPage } from "./building/progress.js";
 import { interviewPage } from "./interview/page.js";
 import { show, showRoute } from "./common/router.js";
-import { keep, session } from "./common/session.js";
+import { borrow, keep, session } from "./common/session.js";
 import { casesPage } from "./pages/cases.js";
 import { comparePage } from "./pages/compare.js";
 import { historyPage, modelPage } from "./pages/model.js";
@@ -36,11 +36,10 @@ function render(trouble) {
   else show(() => signInPage(render, trouble));
 }
 
-async function arrive() {
-  render(await resume());
-}
+const arrive = async () => render(await resume());
 
 addEventListener("hashchange", arrive);
+addEventListener("keylent", arrive);
 addEventListener("keyrefused", () => {
   keep(null);
   if (!session.role) return;
@@ -48,4 +47,5 @@ addEventListener("keyrefused", () => {
   render(new Error("Your sign-in has ended. Sign in again to go on."));
 });
 document.getElementById("sign-out").addEventListener("click", signOut);
-arrive();
+await arrive();
+if (!session.key) borrow();

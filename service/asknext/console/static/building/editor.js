@@ -1,9 +1,21 @@
 // A text box with numbered lines, some of which can be marked as faulty.
 
-import { fill, h } from "../common/dom.js";
+import { fill, focusOn, h, save } from "../common/dom.js";
+import { button } from "../parts/controls.js";
+import { notice } from "../parts/page.js";
 
 // More than any screen shows. Laying out a number for every line of a long text takes seconds.
 const NUMBERED_LINES = 200;
+// A browser lays out the whole of a text box at every key, which takes seconds for a few megabytes.
+const MOST_CHARACTERS = 500_000;
+const TOO_LONG =
+  "It can be built as it is, and any faults are listed by line. To change it, edit it as a file and open that.";
+
+function lineAt(text, offset) {
+  let line = 1;
+  for (let at = text.indexOf("\n"); at >= 0 && at < offset; at = text.indexOf("\n", at + 1)) line++;
+  return line;
+}
 
 export function editor(label, initial) {
   const [numbers, marks] = [h("pre.numbers"), h("div")];
@@ -15,9 +27,12 @@ export function editor(label, initial) {
     autocomplete: "off",
     autocapitalize: "off",
   });
-  const lineAt = (offset) => box.value.slice(0, offset).split("\n").length;
-  let lines = 0;
+  const [frame, aside] = [h("div.editor", margin, box), h("div")];
+  const element = h("div.stack", frame, aside);
+  // `held` is a text that is too long for the box.
+  let [lines, held] = [0, null];
 
+  const text = () => held ?? box.value;
   const lineHeight = () => parseFloat(getComputedStyle(box).lineHeight);
 
   function numberWhatShows() {
@@ -29,7 +44,7 @@ export function editor(label, initial) {
   }
 
   function renumber() {
-    const now = lineAt(Infinity);
+    const now = lineAt(box.value, Infinity);
     if (now === lines) return;
     // The marks would now be beside the wrong lines.
     fill(marks);
@@ -37,15 +52,39 @@ export function editor(label, initial) {
     numberWhatShows();
   }
 
-  function setText(text) {
-    box.value = text;
+  function inPlaceOfBox() {
+    const download = () => save(new Blob([held]), "definition.json");
+    function clear() {
+      setText("");
+      box.focus();
+    }
+    const tools = h("div.actions", button("Download", download), button("Clear", clear));
+    return notice("info", "This is too long to edit here", h("p", TOO_LONG), tools);
+  }
+
+  function setText(given) {
+    held = given.length > MOST_CHARACTERS ? given : null;
+    box.value = held ? "" : given;
+    frame.hidden = Boolean(held);
+    fill(aside, held && inPlaceOfBox());
     fill(marks);
-    renumber();
+    box.dispatchEvent(new Event("input", { bubbles: true }));
+  }
+
+  function holdLongPaste(event) {
+    const { value, selectionStart: start, selectionEnd: end } = box;
+    const pasted = event.clipboardData.getData("text");
+    if (pasted.length <= MOST_CHARACTERS) return;
+    event.preventDefault();
+    setText(value.slice(0, start) + pasted + value.slice(end));
+    focusOn(aside);
   }
 
   /** Marks a stretch of the text, and gives its line and a function that selects it. */
   function mark({ start, end }) {
-    const line = lineAt(start);
+    const line = lineAt(text(), start);
+    const where = `Line ${line}`;
+    if (held) return { where };
     marks.append(h("div.mark", { "--above": line - 1 }));
     function visit() {
       box.setSelectionRange(start, end);
@@ -53,17 +92,12 @@ export function editor(label, initial) {
       box.scrollTop = (line - 1) * lineHeight() - box.clientHeight / 3;
       box.scrollIntoView({ block: "nearest" });
     }
-    return { where: `Line ${line}`, visit };
+    return { where, visit };
   }
 
   box.addEventListener("input", renumber);
   box.addEventListener("scroll", numberWhatShows);
+  box.addEventListener("paste", holdLongPaste);
   setText(initial);
-  return {
-    element: h("div.editor", margin, box),
-    text: () => box.value,
-    setText,
-    mark,
-    unmark: () => fill(marks),
-  };
+  return { element, text, setText, mark, unmark: () => fill(marks) };
 }

@@ -85,7 +85,7 @@ function atControl(controls, { pointer, detail }) {
 export function showFaults(place, faults, controls, locate) {
   const found = faults.map((fault) => locate?.(fault) ?? atControl(controls, fault));
   const item = ({ where, visit, text }) =>
-    h("li", where && [button(where, visit, ".plain"), ": "], prose(text));
+    h("li", where && [visit ? button(where, visit, ".plain") : where, ": "], prose(text));
   const list = notice(
     "bad",
     `${count(faults.length, "thing")} to put right`,

@@ -18,13 +18,17 @@ const ROW_KINDS = [
   ["diagnostic", "A class, with the results that it can give"],
   ["decision", "A rule, with the decision that it leads to"],
 ];
-const TARGET_NAMES = /^(diagnosis|class|target|label|outcome|condition|fault|decision|action)$/i;
+// The likelier first. Each may be a whole name, or its last word, as in "Final diagnosis".
+const TARGET_NAMES = ["diagnosis|class|target|label", "outcome|condition|fault|decision|action"];
 
 function likeliestTarget(columns, wanted) {
-  const found =
-    columns.find(({ name }) => name === wanted) ??
-    columns.find(({ name }) => TARGET_NAMES.test(name));
-  return (found ?? columns.findLast(({ kind }) => kind === "categorical") ?? columns.at(-1))?.name;
+  const named = (words) => new RegExp(`(^|[ _])(${words})$`, "i");
+  const signs = [
+    ({ name }) => name === wanted,
+    ...TARGET_NAMES.map((words) => (column) => named(words).test(column.name)),
+    ({ kind, unfit }) => kind === "categorical" && !unfit,
+  ];
+  return (signs.map((sign) => columns.findLast(sign)).find(Boolean) ?? columns.at(-1))?.name;
 }
 
 function classBars(sizes, rows) {

@@ -45,9 +45,10 @@ const EXAMPLE = `{
 }
 `;
 
+/** Python writes NaN and Infinity, which the service reads, and refuses at their places. */
 function isJson(text) {
   try {
-    JSON.parse(text);
+    JSON.parse(text.replace(/\b(NaN|Infinity)\b/g, "0"));
     return true;
   } catch {
     return false;

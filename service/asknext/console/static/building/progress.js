@@ -8,7 +8,7 @@ import { link } from "../parts/controls.js";
 import { follow } from "../parts/job.js";
 import { badge, card, failure, heading, notice, prose, trailTo } from "../parts/page.js";
 import { numbers, table } from "../parts/tables.js";
-import { intervalText } from "../version/report.js";
+import { costCell } from "../version/report.js";
 import { discardForm, formPath } from "./drafts.js";
 
 const LEAD = "You can leave this page. The work goes on, and is listed under Models.";
@@ -58,16 +58,7 @@ function ranking({ model, results, best }) {
     numbers("Seconds"),
     "Result",
   ];
-  function cells({
-    method,
-    version,
-    total,
-    interval,
-    tests_per_case: tests,
-    seconds,
-    status,
-    error,
-  }) {
+  function cells({ method, version, seconds, status, error, ...figures }) {
     const name = h(
       "div.actions",
       words(method.name),
@@ -77,8 +68,8 @@ function ranking({ model, results, best }) {
       return [name, null, null, null, h("p.hint", prose(error?.detail ?? words(status)))];
     return [
       name,
-      [amount(total), interval && h("p.hint", intervalText(interval))],
-      amount(tests),
+      costCell(figures),
+      amount(figures.tests_per_case),
       amount(seconds),
       versionLink(model, version),
     ];

@@ -7,6 +7,8 @@ import { button, field, select, textInput } from "../parts/controls.js";
 import { follow } from "../parts/job.js";
 import { card, disclosure, failure, notes } from "../parts/page.js";
 
+const AGAIN = "Read the file differently";
+
 const found = (...choices) => select([["", "Work it out"], ...choices]);
 
 /** Also opens a file that is dropped anywhere on `area`. */
@@ -76,7 +78,8 @@ export function uploadCard(dataset, onDataset) {
   function describe(title, { rows, columns, notes: texts }) {
     fill(name, title);
     fill(size, `${count(rows, "row")}, ${count(columns.length, "column")}`);
-    fill(remarks, notes("caution", "How the file was read", texts));
+    const advice = file && `The settings named here are under “${AGAIN}”, below.`;
+    fill(remarks, notes("caution", "How the file was read", texts, h("p.hint", advice)));
   }
 
   async function upload(signal) {
@@ -112,7 +115,7 @@ export function uploadCard(dataset, onDataset) {
   }
 
   const again = disclosure(
-    "Read the file differently",
+    AGAIN,
     options.element,
     h(
       "div",

@@ -1,7 +1,6 @@
 // The key. It lasts as long as its tab, and a new tab borrows it from one that is open.
 
 const STORED = "asknext.key";
-const BORROW_MILLISECONDS = 150;
 const tabs = new BroadcastChannel("asknext");
 
 export const session = { key: sessionStorage.getItem(STORED), role: null, fromLink: false };
@@ -15,10 +14,8 @@ export function keep(key) {
   else sessionStorage.removeItem(STORED);
 }
 
-export async function borrow() {
-  tabs.postMessage({ wanted: true });
-  await new Promise((resolve) => setTimeout(resolve, BORROW_MILLISECONDS));
-}
+/** `keylent` fires if another tab answers, however late: one in the background may be asleep. */
+export const borrow = () => tabs.postMessage({ wanted: true });
 
 /** Reloading drops every answer and draft that the page holds. */
 function leave() {
@@ -34,5 +31,8 @@ export function leaveEverywhere() {
 tabs.onmessage = ({ data }) => {
   if (data.left) leave();
   else if (data.wanted && session.role) tabs.postMessage({ key: session.key });
-  else if (data.key && !session.key) keep(data.key);
+  else if (data.key && !session.key) {
+    keep(data.key);
+    dispatchEvent(new Event("keylent"));
+  }
 };

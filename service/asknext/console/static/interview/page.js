@@ -1,7 +1,7 @@
 // An interview: one question at a time, until a decision.
 
 import { get, path, versionPath } from "../common/api.js";
-import { fill, focusOn, h, newId } from "../common/dom.js";
+import { announce, fill, focusOn, h, newId } from "../common/dom.js";
 import { amount, percent } from "../common/format.js";
 import { refresh } from "../common/router.js";
 import { mayBuild, session } from "../common/session.js";
@@ -118,6 +118,7 @@ export async function interviewPage(address) {
     function onSaved() {
       saved = true;
       draw();
+      announce("The case is saved.");
     }
     const save = saved
       ? badge("Saved", "good")

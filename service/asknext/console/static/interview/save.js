@@ -5,7 +5,7 @@ import { h } from "../common/dom.js";
 import { confirmFirst, field, textInput } from "../parts/controls.js";
 import { evidence } from "./conversation.js";
 
-export function askToSave({ model, version }, entries, onSaved) {
+export function askToSave({ model, version }, entries, onDone) {
   const reference = textInput("", { autofocus: true });
   let opened;
   async function work() {
@@ -16,7 +16,6 @@ export function askToSave({ model, version }, entries, onSaved) {
     });
     // One at a time, since a case is billed only for what it had asked. A repeat changes nothing.
     for (const entry of entries) await patch(path`/cases/${opened.id}`, evidence([entry]));
-    onSaved();
   }
   const content = [
     h(
@@ -25,5 +24,5 @@ export function askToSave({ model, version }, entries, onSaved) {
     ),
     field("Your reference (optional)", reference, "Such as a case number. Do not use a name."),
   ];
-  confirmFirst({ title: "Save this case?", content, verb: "Save", work });
+  confirmFirst({ title: "Save this case?", content, verb: "Save", work, onDone });
 }

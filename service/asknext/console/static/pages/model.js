@@ -9,6 +9,7 @@ import { field, form, link, select } from "../parts/controls.js";
 import { ALL_MODELS, card, empty, heading, tabs } from "../parts/page.js";
 import { TOOLS, numbers, table } from "../parts/tables.js";
 import { aliasBadges, promoteButton, rollBackButton } from "../version/promotion.js";
+import { costCell } from "../version/report.js";
 import { interviewLink } from "./models.js";
 
 export function modelHeading({ name, description, aliases: { live } }) {
@@ -69,7 +70,7 @@ export async function modelPage({ model: name }) {
       h("p.hint", version.description),
     ],
     words(version.method.name),
-    amount(version.report.expected.total),
+    costCell(version.report.expected),
     amount(version.report.tests_per_case),
     moment(version.created_at),
     promoteButton(model, version, ".small"),

@@ -22,7 +22,6 @@ export async function resume() {
   const code = location.hash.match(/^#code=(.*)/)?.[1];
   if (code != null) history.replaceState(null, "", "#/");
   try {
-    if (!session.key) await borrow();
     if (session.key && !session.role) await adopt(session.key);
   } catch (error) {
     if (error.status !== 401) return error;

@@ -71,12 +71,13 @@ export function form(kind, onsubmit, ...content) {
   return h(`form${kind}`, { novalidate: true, onsubmit: handle }, content);
 }
 
-/** Asks before `work`, and stays open to show why it failed. */
-export function confirmFirst({ title, content, verb, work }) {
+/** Asks before `work`, and stays open to show why it failed. `onDone` may move the focus. */
+export function confirmFirst({ title, content, verb, work, onDone }) {
   const [faults, id] = [h("div"), newId()];
   const run = guarded(faults, async () => {
     await work();
     dialog.close();
+    onDone?.();
   });
   const cancel = button("Cancel", () => dialog.close(), "", { autofocus: true });
   const dialog = h(

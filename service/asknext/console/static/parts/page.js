@@ -47,7 +47,7 @@ export function notice(tone, title, ...content) {
   );
 }
 
-export const notes = (tone, title, texts) =>
+export const notes = (tone, title, texts, ...after) =>
   texts.length > 0 &&
   notice(
     tone,
@@ -56,6 +56,7 @@ export const notes = (tone, title, texts) =>
       "ul",
       texts.map((text) => h("li", prose(text))),
     ),
+    after,
   );
 
 // The service's own words for these are meant for programmers.

@@ -46,8 +46,12 @@ export function promoteButton(model, { version }, kind) {
 
 /** The move that a rollback would undo. Each earlier rollback has undone one already. */
 function lastStanding(moves) {
-  let undone = 0;
-  return moves.find(({ action }) => (action === "rollback" ? undone++ < 0 : undone-- === 0));
+  const standing = [];
+  for (const move of moves.toReversed()) {
+    if (move.action === "rollback") standing.pop();
+    else standing.push(move);
+  }
+  return standing.at(-1);
 }
 
 export function rollBackButton(model, moves) {

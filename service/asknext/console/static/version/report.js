@@ -18,6 +18,12 @@ export const decisionNames = (problem) =>
   [...problem.classes, ...(problem.extra_decisions ?? [])].map(({ name }) => name);
 export const intervalText = (interval) => `95% interval ${interval.map(amount).join(" to ")}`;
 
+/** For a list of costs, in which one from training rows would otherwise look the cheapest. */
+export const costCell = ({ total, basis, interval }) => [
+  amount(total),
+  h("p.hint", basis === "training" ? "Too low for new cases" : interval && intervalText(interval)),
+];
+
 export function decidedRightly({ confusion }) {
   return confusion && sum(Object.entries(confusion).map(([name, decided]) => decided[name]));
 }
