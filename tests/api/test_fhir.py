@@ -7,7 +7,7 @@ import pytest
 from fhir.resources.R4B import get_fhir_model_class
 
 from asknext.api.fhir import MAX_FORM_BYTES
-from tests.client import RASH
+from tests.client import GLUCOSE, RASH, glucose_csv
 from tests.keys import bearing, new_key
 
 NEXT = "/fhir/Questionnaire/$next-question"
@@ -104,6 +104,18 @@ def test_every_interview_goes_as_classify_would(api):
             known = answers | {last["linkId"]: option["valueCoding"]["code"]}
             forms.append((step(api, answered), known))
     assert endings == {"cold", "flu", "pneumonia"}
+
+
+def test_a_warning_stands_before_the_decision_until_its_cause_is_corrected(api):
+    api.build(problem=GLUCOSE, dataset=api.upload(glucose_csv()), method={"folds": 0})
+    warned = step(api, start(items=[item("glucose", valueDecimal=7000)]))
+    assert questions(warned) == ["glucose", "warning", "decision"]
+    shown = warned["contained"][0]["item"][1]
+    assert shown["type"] == "display"
+    assert "Check the number and its unit" in shown["text"]
+    assert step(api, warned) == warned
+    corrected = step(api, warned | {"item": [item("glucose", valueDecimal=150)]})
+    assert questions(corrected) == ["glucose", "decision"]
 
 
 def test_the_version_is_pinned(api):

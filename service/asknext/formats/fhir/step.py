@@ -22,18 +22,19 @@ class _Given(NamedTuple):
 
 def next_question(form: Form, model: Model, number: int) -> Json:
     features = {feature["name"]: feature for feature in model.document["features"]}
-    decision_id = "decision"
-    while decision_id in features:
-        decision_id += "_"
+    decision_id, warning_id = _free("decision", features), _free("warning", features)
     given = _read_answers(form, features, decision_id)
     step = _classify(model, given)
 
     # An amended answer may have made the last question, or the decision, out of date.
-    outdated = {decision_id, *(features.keys() - given.keys())}
+    outdated = {decision_id, warning_id, *(features.keys() - given.keys())}
     questions, answers = _without(form.questionnaire, outdated), _without(form.response, outdated)
     listed = {item.members["linkId"] for item in Element({"item": questions}).items()}
-    due = [*given, step["ask"]["feature"]] if step["ask"] else list(given)
-    questions += [question(features[name]) for name in due if name not in listed]
+    questions += [question(features[name]) for name in given if name not in listed]
+    if warnings := " ".join(warning["detail"] for warning in step.get("warnings", ())):
+        questions.append({"linkId": warning_id, "text": warnings, "type": "display"})
+    if step["ask"] and step["ask"]["feature"] not in listed:
+        questions.append(question(features[step["ask"]["feature"]]))
     if not step["ask"]:
         decision = {"linkId": decision_id, "text": "Decision"}
         questions.append(decision | {"type": "string", "readOnly": True})
@@ -47,6 +48,12 @@ def next_question(form: Form, model: Model, number: int) -> Json:
         "questionnaire": f"#{questionnaire['id']}",
         "status": "in-progress" if step["ask"] else "completed",
     }
+
+
+def _free(link_id: str, features: dict[str, Json]) -> str:
+    while link_id in features:
+        link_id += "_"
+    return link_id
 
 
 def _read_answers(form: Form, features: dict[str, Json], decision_id: str) -> dict[str, _Given]:
