@@ -1,5 +1,6 @@
 import json
 from decimal import Decimal
+from types import MappingProxyType
 
 import numpy as np
 import pytest
@@ -79,18 +80,26 @@ def test_a_promotion_in_mid_case_does_not_change_its_version(client, wire):
     assert client.decide("m", lambda _: "yes").version == 2
 
 
+def test_what_is_known_may_be_none_or_any_mapping_or_set(client):
+    client.build("m", RASH)
+    for known in ({"answers": None, "unavailable": None}, {"answers": MappingProxyType({})}):
+        assert client.decide("m", lambda _: "yes", **known).decision == "sick"
+        assert client.decide("m", lambda _: UNAVAILABLE, **known).reason == "unavailable"
+    assert client.decide("m", pytest.fail, unavailable={"rash"}).asked == []
+
+
 def test_a_bad_answer_is_refused_and_changes_nothing(client):
     client.build("m", GLUCOSE, dataset=client.datasets.upload(glucose_csv())["id"])
     interview = client.interview("m")
     first = interview.step
     with pytest.raises(TypeError, match="'glucose' is None"):
         interview.answer(None)
-    for unsendable in (float("nan"), np.float32("inf"), object()):
-        with pytest.raises(Invalid, match="cannot be sent"):
-            interview.answer(unsendable)
-    with pytest.raises(Invalid) as refusal:
-        interview.answer("high")
-    assert refusal.value.errors[0].pointer == "/answers/glucose"
+    with pytest.raises(Invalid, match="cannot be sent"):
+        interview.answer(object())
+    for wrong in (float("nan"), np.float32("inf"), "high"):
+        with pytest.raises(Invalid) as refusal:
+            interview.answer(wrong)
+        assert refusal.value.errors[0].pointer == "/answers/glucose"
     assert (interview.step, interview.asked) == (first, [])
 
     assert interview.answer(np.float32(150))["decision"] == "sick"

@@ -4,7 +4,7 @@
 
 from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import Any, Self, Unpack
+from typing import Any, Self, Unpack, cast
 
 import httpx
 
@@ -61,7 +61,8 @@ class Client:
 
     def interview(self, model: str, **known: Unpack[ClassifyRequest]) -> Interview:
         """As `decide`, for a caller who runs the loop."""
-        return Interview(lambda request: self.classify(model, **request), known)
+        start = cast(ClassifyRequest, given(known))
+        return Interview(lambda request: self.classify(model, **request), start)
 
     def classify(self, model: str, **known: Unpack[ClassifyRequest]) -> Step:
         where = path("models", model, "classify")

@@ -4,7 +4,7 @@ import json
 import random
 import ssl
 import uuid
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Set
 from contextlib import contextmanager
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
@@ -161,14 +161,19 @@ def _certificates(url: httpx.URL) -> ssl.SSLContext:
 
 
 def _encoded(body: Any) -> bytes:
+    """NaN goes as it is, since the service refuses it and names its place."""
     try:
-        return json.dumps(body, allow_nan=False, separators=(",", ":"), default=_plain).encode()
+        return json.dumps(body, separators=(",", ":"), default=_plain).encode()
     except ValueError as error:
         raise Invalid("invalid_request", f"The request cannot be sent as JSON: {error}.") from None
 
 
 def _plain(value: Any) -> Any:
-    """NumPy's scalars and arrays, and numbers such as Decimal."""
+    """Other mappings, sets, NumPy's scalars and arrays, and numbers such as Decimal."""
+    if isinstance(value, Mapping):
+        return dict(value)
+    if isinstance(value, Set):
+        return list(value)
     if hasattr(value, "tolist"):
         return value.tolist()
     if hasattr(value, "__float__"):

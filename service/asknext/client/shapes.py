@@ -1,6 +1,6 @@
 """The types of the JSON that is sent and received. A test holds them to openapi.yaml."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any, Literal, NotRequired, TypedDict
 
 Json = dict[str, Any]
@@ -12,7 +12,7 @@ Status = Literal["queued", "running", "succeeded", "failed", "cancelled"]
 class ClassifyRequest(TypedDict, total=False):
     version: int | str
     answers: Mapping[str, Any]
-    unavailable: Sequence[str]
+    unavailable: Collection[str]
     costs: Mapping[str, float]
     priors: Mapping[str, float]
     budget: float
