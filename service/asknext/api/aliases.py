@@ -4,7 +4,7 @@ from flask import Response
 from marshmallow import Schema, fields, validate
 from sqlalchemy import Connection
 
-from asknext.api.bodies import json_reply, read_json
+from asknext.api.bodies import empty_reply, json_reply, read_json
 from asknext.api.call import Call
 from asknext.api.idempotency import IDEMPOTENCY_KEY, once
 from asknext.api.resource import Resource, content, reply
@@ -134,7 +134,7 @@ def delete_alias(call: Call, model: str, alias: str) -> Response:
     with call.database.write() as connection:
         _check_condition(connection, model, alias, request)
         aliases.remove(connection, model, alias, call.key.id)
-    return Response(status=204, content_type="application/json")
+    return empty_reply()
 
 
 @resource.operation(

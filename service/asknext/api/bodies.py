@@ -62,6 +62,10 @@ def json_reply(document: object, content_type: str = JSON) -> Response:
     return Response(json_bytes(document), content_type=content_type)
 
 
+def empty_reply() -> Response:
+    return Response(status=204, content_type=JSON)
+
+
 def page_reply(found: Page, show: Callable[[Record], Record] = dict) -> Response:
     """For items that need no schema to be shown."""
     return json_reply({"items": [*map(show, found.items)], "next": found.next and str(found.next)})

@@ -12,7 +12,7 @@ from asknext.api.bodies import MAX_BUILD_BYTES, page_reply, read_json
 from asknext.api.call import Call
 from asknext.api.dataset_access import cells_of, columns_of, permit_problem
 from asknext.api.idempotency import IDEMPOTENCY_KEY, once
-from asknext.api.jobs import JobStateSchema, fetch_job
+from asknext.api.jobs import JobStateSchema, fetch_job, stop_job
 from asknext.api.models import ONE_VERSION
 from asknext.api.resource import WITH_LOCATION, Resource, content, reply
 from asknext.api.shapes import PAGE_QUERY, JobQuerySchema, check_name, page_of
@@ -141,8 +141,7 @@ def cancel_build(call: Call, build: str) -> Response:
 
     Safe to repeat. A cancelled build never makes a version.
     """
-    with call.database.write() as connection:
-        return reply(ONE_BUILD, jobs.cancel(connection, build, call.key.id, BUILD))
+    return reply(ONE_BUILD, stop_job(call, build, BUILD))
 
 
 @resource.operation(

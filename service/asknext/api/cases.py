@@ -1,18 +1,20 @@
 """Stored conversations."""
 
+from functools import partial
 from typing import Any
 
 from flask import Response, url_for
 from marshmallow import ValidationError, fields, validate, validates_schema
 
 from asknext.api import case_examples as examples
-from asknext.api.bodies import JSON, json_reply, page_reply, read_json
+from asknext.api.bodies import empty_reply, json_reply, page_reply, read_json
 from asknext.api.call import Call
 from asknext.api.idempotency import IDEMPOTENCY_KEY, once
 from asknext.api.resource import WITH_LOCATION, Resource, content
 from asknext.api.shapes import PAGE_QUERY, PageQuerySchema, iso_time, page_of
 from asknext.formats.cases import shapes
 from asknext.formats.cases.conversation import Conversation
+from asknext.formats.classify import STATUSES
 from asknext.formats.schema import Json, Name, Slug, about, load
 from asknext.formats.versions import Model
 from asknext.store import case_erasure, case_lists, cases, idempotency
@@ -28,7 +30,7 @@ resource = Resource("cases", "The conversation of classify, stored, with its his
 class CaseQuerySchema(PageQuerySchema):
     model = Slug(metadata=about("Only this model's."))
     version = fields.Integer(validate=validate.Range(1, 2**31), metadata=about("With `model`."))
-    status = fields.String(validate=validate.OneOf(shapes.STATUSES))
+    status = fields.String(validate=validate.OneOf(STATUSES))
     reference = Name(metadata=about("Only those with exactly this reference."))
 
     @validates_schema
@@ -69,7 +71,7 @@ def open_case(call: Call) -> Response:
             case = cases.add(connection, case_id, name, number, change, call.key.id)
         return _shown(case, change.conversation)
 
-    shown = once(call, document, create, lambda case_id: _fetch(call, case_id))
+    shown = once(call, document, create, partial(_fetch, call))
     response = json_reply(shown)
     response.status_code, response.location = 201, url_for(".get_case", case=shown["id"])
     return response
@@ -176,7 +178,7 @@ def delete_case(call: Call, case: str) -> Response:
         call.database.empty_log()
         raise
     case_erasure.erase(call.database, case, call.key.id)
-    return Response(status=204, content_type=JSON)
+    return empty_reply()
 
 
 def _permitted(call: Call, case_id: str) -> Record:

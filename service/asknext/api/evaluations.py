@@ -10,7 +10,7 @@ from asknext.api.bodies import read_json
 from asknext.api.call import Call
 from asknext.api.dataset_access import columns_of, fetch_dataset, require_rows
 from asknext.api.idempotency import IDEMPOTENCY_KEY, once
-from asknext.api.jobs import JobStateSchema, fetch_job
+from asknext.api.jobs import JobStateSchema, fetch_job, stop_job
 from asknext.api.models import ONE_VERSION, number_or_alias
 from asknext.api.resource import WITH_LOCATION, Resource, content, reply
 from asknext.api.shapes import JobQuerySchema, Verbatim, VersionNameSchema, page_of
@@ -133,5 +133,4 @@ def get_evaluation_rows(call: Call, evaluation: str) -> Response:
 )
 def cancel_evaluation(call: Call, evaluation: str) -> Response:
     """Cancel an evaluation"""
-    with call.database.write() as connection:
-        return reply(ONE_EVALUATION, jobs.cancel(connection, evaluation, call.key.id, EVALUATION))
+    return reply(ONE_EVALUATION, stop_job(call, evaluation, EVALUATION))

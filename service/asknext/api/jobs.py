@@ -58,10 +58,14 @@ def get_job(call: Call, job: str) -> Response:
 )
 def cancel_job(call: Call, job: str) -> Response:
     """Cancel a job"""
-    with call.database.write() as connection:
-        cancelled = jobs.cancel(connection, job, call.key.id)
+    cancelled = stop_job(call, job)
     call.database.empty_log()  # it may hold an uploaded file
     return reply(JOB, cancelled)
+
+
+def stop_job(call: Call, job_id: str, kind: str | None = None) -> Record:
+    with call.database.write() as connection:
+        return jobs.cancel(connection, job_id, call.key.id, kind)
 
 
 def fetch_job(call: Call, job_id: str, kind: str | None = None) -> Record:

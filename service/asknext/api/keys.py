@@ -4,7 +4,7 @@ from flask import Response, url_for
 from marshmallow import Schema, fields, validate
 from werkzeug.exceptions import Forbidden
 
-from asknext.api.bodies import JSON, read_json
+from asknext.api.bodies import empty_reply, read_json
 from asknext.api.call import Call
 from asknext.api.resource import WITH_LOCATION, Resource, content, reply
 from asknext.api.shapes import Moment, PageQuerySchema, page_of
@@ -149,4 +149,4 @@ def _find(call: Call, key_id: str) -> Record:
 def _revoke(call: Call, key_id: str) -> Response:
     with call.database.write() as connection:
         keys.revoke(connection, call.key.id, key_id)
-    return Response(status=204, content_type=JSON)
+    return empty_reply()

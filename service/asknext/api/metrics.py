@@ -1,7 +1,6 @@
 """Metrics for Prometheus. They name no model, key or feature."""
 
 from collections.abc import Iterator
-from importlib.metadata import version
 from itertools import product
 from typing import NamedTuple
 
@@ -13,6 +12,7 @@ from asknext.api.call import Call
 from asknext.api.observe import operation_of
 from asknext.api.resource import Resource
 from asknext.api.tally import BOUNDS, Tally
+from asknext.formats.lineage import PROGRAM
 from asknext.jobs.runner import KINDS
 from asknext.store import job_counts, jobs
 from asknext.store.job_counts import JobCounts
@@ -47,7 +47,7 @@ class _Scrape(NamedTuple):
 
     def collect(self) -> Iterator[Metric]:
         program = GaugeMetricFamily("asknext_info", "The program.", labels=["version"])
-        program.add_metric([version("asknext")], 1)
+        program.add_metric([PROGRAM], 1)
         yield program
         yield from _of_requests(self.tally)
         yield from _of_jobs(self.jobs)

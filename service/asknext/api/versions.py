@@ -6,7 +6,7 @@ import orjson
 from flask import Response
 from marshmallow import Schema, fields, pre_dump
 
-from asknext.api.bodies import json_bytes, json_reply, read_json
+from asknext.api.bodies import empty_reply, json_bytes, json_reply, read_json
 from asknext.api.call import Call
 from asknext.api.models import LABELS_BODY, LABELS_EDIT, ONE_VERSION, number_or_alias
 from asknext.api.resource import Resource, content, reply
@@ -17,8 +17,8 @@ from asknext.formats.differences import DifferenceSchema, difference
 from asknext.formats.lineage import LineageSchema, lineage_of
 from asknext.formats.methods import MethodSchema
 from asknext.formats.problem import ProblemSchema
+from asknext.formats.report import ReportSchema
 from asknext.formats.schema import Slug, Text, about, load
-from asknext.formats.versions import ReportSchema
 from asknext.store import catalogue, models, versions
 from asknext.store.paging import Record
 
@@ -145,7 +145,7 @@ def delete_version(call: Call, model: str, version: str) -> Response:
     with call.database.write() as connection:
         versions.remove(connection, model, number, call.key.id)
     call.database.empty_log()
-    return Response(status=204, content_type="application/json")
+    return empty_reply()
 
 
 def number_of(call: Call, model: str, version: str) -> int:

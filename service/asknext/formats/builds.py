@@ -106,8 +106,7 @@ def _examine(
     columns = None if dataset is None else columns_of(dataset)
     faults = []
     if dataset is not None and columns is None:
-        detail = f"There is no dataset {quoted(dataset)}. Give the id that its upload returned."
-        faults.append(Fault(("dataset",), detail))
+        faults.append(no_dataset(dataset))
     elif not with_dataset and problem is not None and _is_meant_for_rows(problem):
         with_dataset = True
         detail = "The problem has a `target` and no likelihoods, so name the dataset to learn from."
@@ -128,6 +127,16 @@ def _examine(
     return filled, chain(faults, _under("problem", problem_faults))
 
 
+def no_dataset(dataset_id: str) -> Fault:
+    detail = f"There is no dataset {quoted(dataset_id)}. Give the id that its upload returned."
+    return Fault(("dataset",), detail)
+
+
+def is_learnt(problem: Json) -> bool:
+    """Whether it needs a dataset. A table has a `target` too, but brings its rows with it."""
+    return "target" in problem and "table" not in problem
+
+
 def source_of(request: Json, with_dataset: bool) -> str:
     """Which input the method gets. A table is a definition, which can also list its cases."""
     if "table" not in (request["problem"] or {}):
@@ -137,10 +146,8 @@ def source_of(request: Json, with_dataset: bool) -> str:
 
 
 def _is_meant_for_rows(problem: Json) -> bool:
-    if "table" in problem:
-        return False
     features = sound(problem["features"])
-    return "target" in problem and not any("likelihood" in feature for _, feature in features)
+    return is_learnt(problem) and not any("likelihood" in feature for _, feature in features)
 
 
 def _blanked(document: Json, faults: list[Fault]) -> Json:

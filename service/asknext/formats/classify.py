@@ -8,6 +8,7 @@ from marshmallow import Schema, ValidationError, fields, validate
 from asknext.formats.cautions import CautionSchema, cautions
 from asknext.formats.evidence import read_evidence
 from asknext.formats.explanation import ExplanationSchema, explanation
+from asknext.formats.problem.limits import MAX_AMOUNT
 from asknext.formats.schema import SLUG, Flag, Items, Json, Number, Text, Whole, about, load
 from asknext.formats.versions import Model
 from asknext.kernels.costs import NOTHING
@@ -31,7 +32,9 @@ _REASONS = [
     "unseen_branch",
     "rejected",
 ]
-_AMOUNT = validate.Range(0, 1e15, error="Must be from 0 to 1e15.")
+_AMOUNT = validate.Range(0, MAX_AMOUNT, error="Must be from 0 to {max:g}.")
+STATUSES = ("ask", "decided")
+MOST_NAMES = 10_000
 
 
 def _is_version(value: Any) -> bool:
@@ -58,7 +61,7 @@ class ClassifyRequestSchema(Schema):
         metadata=about("All that is known, by feature. Null means not known yet.", {"rash": "yes"}),
     )
     unavailable = Items(
-        Text(), most=10_000, metadata=about("Features that cannot be measured.", [])
+        Text(), most=MOST_NAMES, metadata=about("Features that cannot be measured.", [])
     )
     costs = fields.Dict(
         Text(),
@@ -139,7 +142,7 @@ class AskSchema(Schema):
 class ClassifyReplySchema(Schema):
     model = Text(required=True, metadata=about("The model's name.", "triage"))
     version = Whole(required=True, metadata=about("Send it back to stay on this version.", 3))
-    status = Text(required=True, validate=validate.OneOf(["ask", "decided"]))
+    status = Text(required=True, validate=validate.OneOf(STATUSES))
     ask = fields.Nested(AskSchema, required=True, allow_none=True)
     decision = Text(required=True, allow_none=True)
     reason = Text(

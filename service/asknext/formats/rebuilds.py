@@ -6,7 +6,7 @@ from typing import Any
 from marshmallow import fields, validate
 
 from asknext.errors import Fault
-from asknext.formats.builds import BuildRequestSchema
+from asknext.formats.builds import BuildRequestSchema, is_learnt
 from asknext.formats.methods import MethodSchema, method_faults
 from asknext.formats.problem import ProblemSchema
 from asknext.formats.problem.checks import Names
@@ -44,11 +44,6 @@ class RebuildRequestSchema(BuildRequestSchema):
 
 
 _SCHEMA = RebuildRequestSchema()
-
-
-def is_learnt(problem: Json) -> bool:
-    """Whether it needs a dataset. A table has a `target` too, but brings its rows with it."""
-    return "target" in problem and "table" not in problem
 
 
 def inferred_parts(request: Json) -> Json | None:

@@ -10,12 +10,11 @@ from marshmallow import Schema, fields, validate
 from asknext.errors import Fault, Refusal
 from asknext.formats import bundles
 from asknext.formats.array_checks import check_arrays, unusable
-from asknext.formats.builds import BuildRequestSchema, check_build
+from asknext.formats.builds import BuildRequestSchema, check_build, is_learnt
 from asknext.formats.classify import classify, read_request
 from asknext.formats.lineage import SourceVersionSchema, problem_sha256
 from asknext.formats.problem import examine_with_dataset
 from asknext.formats.problem.limits import MAX_FEATURES
-from asknext.formats.rebuilds import is_learnt
 from asknext.formats.report import ReportSchema
 from asknext.formats.schema import Flag, Items, Json, Name, Whole, load, refusal
 from asknext.formats.to_core import names_of, to_problem

@@ -28,7 +28,7 @@ from asknext.core.stored import Arrays, Stored
 from asknext.core.tree import Tree
 from asknext.errors import Refusal
 from asknext.formats import remarks
-from asknext.formats.report import ReportSchema, make_report
+from asknext.formats.report import make_report
 from asknext.formats.schema import Json
 from asknext.formats.seen import rows_ended, seen_arrays, usual_ranges
 from asknext.formats.tables.table import Table
@@ -43,8 +43,6 @@ from asknext.methods.definitions.planner import DefinitionPlanner
 from asknext.methods.rules.planner import dataset_planner
 from asknext.methods.tables import taking_tables
 from asknext.methods.trial import Trial
-
-__all__ = ["FORMAT", "Built", "Model", "ReportSchema", "make_version", "open_version"]
 
 FORMAT = 2
 _BYTES_PER_NAME = 300  # a guess at what Python spends on one entry of the problem

@@ -5,7 +5,7 @@ Both sides lock the version's row, so whichever comes second sees what the first
 
 from sqlalchemy import Connection, bindparam, func, select
 
-from asknext.store.refusals import Conflict, Gone
+from asknext.store.refusals import Conflict, version_deleted
 from asknext.store.tables.cases import cases
 from asknext.store.tables.registry import versions
 
@@ -20,7 +20,7 @@ _SHARE = _VERSION.with_for_update(read=True, key_share=True)
 def hold(connection: Connection, model: str, number: int) -> None:
     """Call in the transaction that opens a case, or opens it again."""
     if connection.scalar(_SHARE, {"model": model, "number": number}) is None:
-        raise Gone("version_deleted", f"Version {number} of {model!r} was deleted. Use another.")
+        raise version_deleted(model, number)
 
 
 def check_released(connection: Connection, model: str, number: int) -> None:

@@ -6,7 +6,7 @@ from typing import Any
 
 from sqlalchemy import Connection, Select, select, true
 
-from asknext.formats.cases.shapes import STATUSES
+from asknext.formats.classify import STATUSES
 from asknext.store import access
 from asknext.store.keys import Key
 from asknext.store.paging import Page, Record, Window, page

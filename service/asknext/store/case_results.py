@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from sqlalchemy import Connection, func, select, true
 
 from asknext.formats.cases.performance import Tally
-from asknext.formats.cases.shapes import STATUSES
+from asknext.formats.classify import STATUSES
 from asknext.store.database import Database
 from asknext.store.tables.cases import JUDGED, cases
 

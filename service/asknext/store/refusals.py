@@ -17,3 +17,7 @@ class Conflict(Refusal):
 
 class QueueFull(Refusal):
     """The key has too many jobs waiting."""
+
+
+def version_deleted(model: str, number: int) -> Gone:
+    return Gone("version_deleted", f"Version {number} of {model!r} was deleted. Use another one.")

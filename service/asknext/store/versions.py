@@ -7,7 +7,7 @@ from sqlalchemy import ColumnElement, Connection, delete, insert, select, update
 from asknext.store import aliases, audit, blobs, case_holds, catalogue, changes, models
 from asknext.store.keys import Key
 from asknext.store.paging import Record
-from asknext.store.refusals import Conflict, Gone, NotFound
+from asknext.store.refusals import Conflict, Gone, NotFound, version_deleted
 from asknext.store.tables import registry
 from asknext.store.tables.registry import versions
 
@@ -56,7 +56,7 @@ def resolve(connection: Connection, model: str, version: int | str) -> int:
         missing = aliases.not_found(model, version)
     elif 1 <= version <= last:
         if connection.scalar(select(versions.c.number).where(_is(model, version))) is None:
-            raise _gone(model, version)
+            raise version_deleted(model, version)
         return version
     else:
         missing = NotFound(
@@ -72,7 +72,7 @@ def get(connection: Connection, model: str, number: int) -> Record:
     """Takes a number from `resolve`."""
     row = connection.execute(select(versions).where(_is(model, number))).first()
     if row is None:
-        raise _gone(model, number)
+        raise version_deleted(model, number)
     return row._asdict()
 
 
@@ -80,7 +80,7 @@ def describe(connection: Connection, key: Key, model: str, number: int) -> Recor
     """For a reply: see `catalogue.describe`."""
     version = catalogue.describe(connection, key, model, number)
     if version is None:
-        raise _gone(model, number)
+        raise version_deleted(model, number)
     return version
 
 
@@ -88,7 +88,7 @@ def entry(connection: Connection, model: str, number: int) -> Record:
     """Its description, tags and origin."""
     found = catalogue.find(connection, model, number)
     if found is None:
-        raise _gone(model, number)
+        raise version_deleted(model, number)
     return found
 
 
@@ -100,7 +100,7 @@ def get_with_payload(connection: Connection, model: str, number: int) -> tuple[R
     version = get(connection, model, number)
     payload = blobs.read(connection, version["blob_id"])
     if payload is None:
-        raise _gone(model, number)
+        raise version_deleted(model, number)
     return version, payload
 
 
@@ -162,7 +162,3 @@ def _hold(connection: Connection, model: str, number: int) -> None:
 
 def _is(model: str, number: int) -> ColumnElement[bool]:
     return (versions.c.model == model) & (versions.c.number == number)
-
-
-def _gone(model: str, number: int) -> Gone:
-    return Gone("version_deleted", f"Version {number} of {model!r} was deleted. Use another one.")

@@ -4,15 +4,18 @@ from typing import Any
 
 from marshmallow import Schema, fields, validate
 
-from asknext.formats.classify import ClassifyReplySchema, ClassifyRequestSchema
+from asknext.formats.classify import (
+    MOST_NAMES,
+    STATUSES,
+    ClassifyReplySchema,
+    ClassifyRequestSchema,
+)
 from asknext.formats.schema import Flag, Items, Json, Name, Number, Slug, Text, Whole, about, load
 
-STATUSES = ("ask", "decided")
 EVENT_TYPES = (
     *("opened", "asked", "answered", "corrected", "retracted"),
     *("unavailable", "available", "decided", "actual"),
 )
-_MOST_NAMES = 10_000
 
 
 class CaseRequestSchema(ClassifyRequestSchema):
@@ -33,10 +36,10 @@ class CaseUpdateSchema(Schema):
         metadata=about("Merged: a new value corrects, and null retracts.", {"fever": "yes"}),
     )
     unavailable = Items(
-        Text(), most=_MOST_NAMES, metadata=about("Added to those that cannot be measured.")
+        Text(), most=MOST_NAMES, metadata=about("Added to those that cannot be measured.")
     )
     available = Items(
-        Text(), most=_MOST_NAMES, metadata=about("Taken off those that cannot be measured.")
+        Text(), most=MOST_NAMES, metadata=about("Taken off those that cannot be measured.")
     )
     explain = Flag(metadata=about("Adds the reasons for the step to this reply."))
     if_revision = Whole(

@@ -6,7 +6,7 @@ from typing import Any
 from marshmallow import Schema, fields, validate
 
 from asknext.errors import Fault
-from asknext.formats.builds import ColumnsOf
+from asknext.formats.builds import ColumnsOf, no_dataset
 from asknext.formats.classify import ClassifyRequestSchema
 from asknext.formats.evaluations.cells import matcher
 from asknext.formats.problem.dataset import column_faults
@@ -61,9 +61,7 @@ def check_evaluation(
         request["against"] = _pinned(versions[1])
     summaries = columns_of(request["dataset"])
     if summaries is None:
-        name = quoted(request["dataset"])
-        detail = f"There is no dataset {name}. Give the id that its upload returned."
-        raise refusal([Fault(("dataset",), detail)])
+        raise refusal([no_dataset(request["dataset"])])
     columns = {column["name"]: column for column in summaries}
     targets = (version["problem"].get("target") for version in versions)
     request.setdefault("target", next(filter(None, targets), None))

@@ -11,6 +11,7 @@ from asknext.core.effort import Progress
 from asknext.core.rows import Rows
 from asknext.core.walks import Walks
 from asknext.errors import Refusal
+from asknext.formats.builds import is_learnt
 from asknext.formats.evaluations.cells import read_classes, read_values
 from asknext.formats.evaluations.result import Billed, make_result
 from asknext.formats.evaluations.rows_csv import rows_csv
@@ -77,7 +78,7 @@ def _out_of_time(seconds: float, done: int, count: int) -> Refusal:
 
 
 def _impossible_rows(model: Model, walks: Walks, rows: Rows) -> list[str]:
-    if "target" in model.document and "table" not in model.document:
+    if is_learnt(model.document):
         return []
     # `posteriors` takes rows that know the same features.
     alike = defaultdict(list)
