@@ -21,6 +21,14 @@ def test_help_does_not_load_numba():
     assert "numba" not in done.stderr
 
 
+def test_migrating_needs_no_kernels(settings):
+    """A first start says that it is compiling them only after it has migrated."""
+    command = [sys.executable, "-X", "importtime", "-m", "asknext", "migrate", "--data-dir"]
+    done = subprocess.run([*command, settings.data_dir], capture_output=True, text=True, check=True)
+    assert "alembic" in done.stderr
+    assert "numba" not in done.stderr
+
+
 def test_blas_starts_no_threads(settings):
     program = (
         "import os, sys; from asknext.cli import main; main(sys.argv[1:], standalone_mode=False);"

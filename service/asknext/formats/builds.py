@@ -8,6 +8,7 @@ from typing import Any
 from marshmallow import Schema, ValidationError, fields, validate
 
 from asknext.errors import Fault, Refusal
+from asknext.formats.labels import MAX_TAGS
 from asknext.formats.methods import MethodSchema, method_faults, misfit_faults
 from asknext.formats.problem import ProblemSchema, examine_definition, examine_with_dataset
 from asknext.formats.problem.checks import sound
@@ -18,8 +19,6 @@ from asknext.formats.schema import MAX_FAULTS, Json, Name, Slug, Text, about, lo
 from asknext.formats.tables.storage import Archive
 from asknext.formats.wording import quoted
 from asknext.methods import METHODS
-
-MAX_TAGS = 100
 
 ColumnsOf = Callable[[str], list[Json] | None]
 CellsOf = Callable[[str], Archive]

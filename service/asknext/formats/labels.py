@@ -3,10 +3,10 @@
 from marshmallow import Schema, fields, validate
 
 from asknext.errors import Fault
-from asknext.formats.builds import MAX_TAGS
 from asknext.formats.problem.limits import MAX_TEXT
 from asknext.formats.schema import Json, Name, Text, about, refusal
 
+MAX_TAGS = 100
 _SHORT = validate.Length(max=MAX_TEXT, error="Must have at most {max:,} characters.")
 
 
