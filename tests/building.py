@@ -7,6 +7,7 @@ from asknext.formats.builds import check_build
 from asknext.formats.classify import classify, read_request
 from asknext.formats.tables import read_table, summarise
 from asknext.formats.versions import FORMAT, Model, make_version, open_version
+from tests.clock import counting_cpu_time
 from tests.oracles.generate import to_csv
 
 
@@ -50,16 +51,20 @@ def build(problem, rows=None, *, memory=2**31, threads=1, **method):
     )
     document = {"problem": problem, "method": method} | ({} if table is None else {"dataset": "d"})
     request = check_build(document, lambda _: summarise(table))
+    return version_of(request["problem"], request["method"], table, memory, threads)
+
+
+def version_of(problem, method, table=None, memory=2**31, threads=1):
+    """Of a problem and a method that have been checked."""
     progress = []
-    report, payload = make_version(
-        request["problem"],
-        request["method"],
-        table,
-        memory=memory,
-        threads=threads,
-        on_progress=progress.append,
-        started=time.monotonic(),
-    )
-    return Version(
-        request["problem"], report, open_version(FORMAT, request["problem"], payload), progress
-    )
+    with counting_cpu_time():
+        report, payload = make_version(
+            problem,
+            method,
+            table,
+            memory=memory,
+            threads=threads,
+            on_progress=progress.append,
+            started=time.monotonic(),
+        )
+    return Version(problem, report, open_version(FORMAT, problem, payload), progress)

@@ -1,6 +1,5 @@
 """The default learner, lookahead and re-planning on rows."""
 
-import time
 from dataclasses import replace
 
 import numpy as np
@@ -181,8 +180,8 @@ def test_folds_that_time_left_bare_do_not_stand_for_the_stored_tree(monkeypatch)
     quick = METHODS["top_down"]
 
     def slow_on_folds(problem, some, options, effort):
-        if len(some) < len(rows):
-            time.sleep(max(effort.seconds_left, 0) + 0.01)
+        while len(some) < len(rows) and not effort.stop[0]:
+            pass
         return quick.fit(problem, some, replace(options, alpha=0), effort)
 
     monkeypatch.setitem(METHODS, "top_down", replace(quick, from_dataset=slow_on_folds))

@@ -1,6 +1,5 @@
 """Check, build and serve a table in this process."""
 
-import time
 from io import BytesIO
 
 import orjson
@@ -10,8 +9,7 @@ from asknext.errors import Refusal
 from asknext.formats.builds import check_build
 from asknext.formats.tables import pack, summarise
 from asknext.formats.tables.storage import Archive
-from asknext.formats.versions import FORMAT, make_version, open_version
-from tests.building import Version
+from tests.building import version_of
 from tests.formats.tables.samples import read
 
 
@@ -38,14 +36,4 @@ def faults(problem, file, **options):
 
 def built(problem, file, **method):
     request = checked(problem, file, **method)
-    stored = orjson.loads(orjson.dumps(request["problem"]))
-    report, payload = make_version(
-        stored,
-        request["method"],
-        None,
-        memory=2**31,
-        threads=1,
-        on_progress=lambda _: None,
-        started=time.monotonic(),
-    )
-    return Version(stored, report, open_version(FORMAT, stored, payload), [])
+    return version_of(orjson.loads(orjson.dumps(request["problem"])), request["method"])
