@@ -14,22 +14,27 @@ def optimum(problem, rows, max_depth=None):
     is best for all the rows that were asked. A gap is evidence of nothing, so where there are gaps
     a feature is asked without a split only on the way to one, for a prerequisite or a discount.
     """
-    features = problem["features"]
+    features = {feature["name"]: feature for feature in problem["features"]}
     labels = [row[problem["target"]] for row in rows]
     classes = [item["name"] for item in problem.get("classes", [])] or sorted(set(labels))
     losses = loss_table(problem, classes)
     weights = row_shares(problem, rows)
-    cells = {feature["name"]: [_cell(feature, row) for row in rows] for feature in features}
+    cells = {name: [_cell(feature, row) for row in rows] for name, feature in features.items()}
 
     @cache
     def risks(here):
-        return {d: sum(weights[i] * losses[d][labels[i]] for i in here) for d in losses}
+        shares = dict.fromkeys(classes, 0)
+        for i in here:
+            shares[labels[i]] += weights[i]
+        return {d: sum(shares[c] * losses[d][c] for c in classes) for d in losses}
 
     has_gaps = any(None in column for column in cells.values())
     enablers = {
-        name for f in features for name in [*f.get("requires", ()), *f.get("cost_after", ())]
+        name
+        for f in features.values()
+        for name in [*f.get("requires", ()), *f.get("cost_after", ())]
     }
-    enablers |= {f["name"] for f in features if f.get("cost_after")}
+    enablers |= {name for name, f in features.items() if f.get("cost_after")}
 
     def toll(here, answered, known, feature):
         column = cells[feature["name"]]
@@ -39,17 +44,18 @@ def optimum(problem, rows, max_depth=None):
             + risks(here - answered)[cheapest(risks(here))]
         )
 
-    def splits(here, feature):
-        answered = frozenset(i for i in here if cells[feature["name"]][i] is not None)
-        return answered, _left_sides(feature, cells[feature["name"]], answered) if answered else []
+    @cache
+    def splits(here, name):
+        answered = frozenset(i for i in here if cells[name][i] is not None)
+        return answered, _left_sides(features[name], cells[name], answered) if answered else []
 
     @cache
     def least(here, known, depth):
         costs = [min(risks(here).values())]
-        if costs[0] == 0 or depth == 0 or not any(splits(here, f)[1] for f in features):
+        if costs[0] == 0 or depth == 0 or not any(splits(here, name)[1] for name in features):
             return costs[0]
-        for feature in features:
-            name, (answered, lefts) = feature["name"], splits(here, feature)
+        for name, feature in features.items():
+            answered, lefts = splits(here, name)
             if name not in known and not may_ask(feature, known):
                 continue
             paid, more = (
@@ -81,7 +87,8 @@ def row_shares(problem, rows):
         pairs = list(zip(weights, labels, strict=True))
         totals = {label: sum(w for w, other in pairs if other == label) for label in priors}
         weights = [w and w * priors[label] / totals[label] for w, label in pairs]
-    return [weight / sum(weights) for weight in weights]
+    total = sum(weights)
+    return [weight / total for weight in weights]
 
 
 def _left_sides(feature, column, here):
