@@ -116,9 +116,14 @@ def rash(no, yes, classes=("well", "sick")):
 
 
 @pytest.mark.parametrize(
-    ("outcomes", "cells"), [(("0.0", "1.50"), ("0", "1.5")), (("False", "True"), ("FALSE", "true"))]
+    ("outcomes", "cells"),
+    [
+        (("0.0", "1.50"), ("0", "1.5")),
+        (("False", "True"), ("FALSE", "true")),
+        (("a\xa0b", "e\u0301"), ("a\xa0b", "e\u0301")),
+    ],
 )
-def test_numbers_and_booleans_match_by_value(outcomes, cells):
+def test_cells_that_an_upload_respells_match_by_value(outcomes, cells):
     rows = [{"rash": cell, "y": cell} for cell in cells]
     result, lines = run(rash(*outcomes, classes=outcomes), rows, target="y")
     assert tuple(line["decision"] for line in lines) == outcomes

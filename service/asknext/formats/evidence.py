@@ -9,13 +9,13 @@ import numpy as np
 from asknext.core.policy import Evidence
 from asknext.errors import Fault
 from asknext.formats.outcomes import by_value
+from asknext.formats.problem.checks import sums_to_one
 from asknext.formats.schema import MAX_FAULTS, Json, refusal
 from asknext.formats.to_core import places
 from asknext.formats.versions import Model
 from asknext.formats.wording import listed, unknown
 from asknext.kernels.jit import Floats
 
-_PRIOR_SLACK = 0.01 + 1e-9
 _MOST = sys.float_info.max
 
 
@@ -54,7 +54,7 @@ def _priors(model: Model, given: dict[str, float], faults: list[Fault]) -> Float
         if name not in classes
     ]
     priors = np.array([given.get(name, 0.0) for name in classes])
-    if abs(sum(given.values()) - 1) > _PRIOR_SLACK:
+    if not sums_to_one(sum(given.values())):
         detail = f"Must sum to 1 over {listed(classes)}, but sum to {sum(given.values()):g}."
         faults.append(Fault(("priors",), detail))
     return np.asarray(priors / (priors.sum() or 1))

@@ -1,7 +1,7 @@
 import pytest
 
 from asknext.formats.tables.table import MAX_OUTCOMES
-from tests.formats.tables.samples import as_csv, assert_note, read, values
+from tests.formats.tables.samples import as_csv, assert_note, read, refusal, values
 
 
 def read_cells(cells, separator=",", **query):
@@ -39,8 +39,25 @@ def test_numbers_are_read_as_people_write_them(cells, numbers):
 def test_an_ambiguous_number_gets_a_note(cell, separator, guess, decimal, settled):
     table = read_cells(["2", cell], separator)
     assert values(table)["x"][1] == guess
-    assert_note(table, f'"{cell}" in row 3 of column "x"', f"decimal={decimal}")
+    assert_note(table, f"'{cell}' in row 3 of column 'x'", f"decimal={decimal}")
     assert values(read_cells(["2", cell], separator, decimal=decimal))["x"][1] == settled
+
+
+@pytest.mark.parametrize("cells", [["1,5", "2.125"], ["1.5", "2,125"]])
+def test_thousands_that_may_be_a_fraction_with_the_other_mark_get_a_note(cells):
+    table = read_cells(cells, ";")
+    assert values(table)["x"] == [1.5, 2125]
+    assert_note(table, f"'{cells[1]}' in row 3", "as 2125", "one decimal mark")
+    assert read_cells(cells, ";", decimal=cells[0][1]).notes == ()
+
+
+def test_what_cannot_be_seen_does_not_tell_names_or_outcomes_apart():
+    header = "Gro\u0308\xdfe\xa0cm,y\n"
+    table = read(f"{header}S\xe3o Paulo,a\nS\xe3o\xa0Paulo,b\n{header}Sa\u0303o Paulo,a\n")
+    assert values(table)["Gr\xf6\xdfe cm"] == ["S\xe3o Paulo"] * 3
+    assert_note(table, "repeat of the header")
+    assert "both called" in refusal("a b,a\xa0b\n1,2\n").detail
+    assert_note(read_cells(["not sure", "not sure", "Not\xa0sure"]), "in row 4")
 
 
 def test_other_columns_show_the_decimal_mark():
@@ -54,13 +71,13 @@ def test_other_columns_show_the_decimal_mark():
 def test_stray_text_among_numbers_gets_a_note(stray):
     table = read_cells(["1", "2", stray, "4"])
     assert table.columns["x"].first_text == (4, stray)
-    assert_note(table, "categorical", f'"{stray}" in row 4 of column "x"', "missing")
+    assert_note(table, "categorical", f"'{stray}' in row 4 of column 'x'", "missing")
     assert values(read_cells(["1", "2", stray, "4"], missing=stray))["x"] == [1, 2, None, 4]
 
 
 @pytest.mark.parametrize("cells", [["12%", "7.5%"], ["$5", "$1,200"], ["5 kg", "6 kg"]])
 def test_numbers_with_units_get_a_note(cells):
-    assert_note(read_cells(cells), "categorical", f'"{cells[0]}" in row 2')
+    assert_note(read_cells(cells), "categorical", f"'{cells[0]}' in row 2")
 
 
 @pytest.mark.parametrize(
@@ -73,10 +90,10 @@ def test_codes_and_words_survive(cells):
 
 
 def test_a_doubtful_gap_gets_a_note():
-    assert_note(read_cells(["EU", "NA"]), '"NA" in row 3', "not_missing")
+    assert_note(read_cells(["EU", "NA"]), "'NA' in row 3", "not_missing")
     assert values(read_cells(["EU", "NA"], not_missing="NA"))["x"] == ["EU", "NA"]
     assert values(read_cells(["1", "."]))["x"] == [1, None]
-    assert_note(read_cells(["", ""]), '"x" has no values')
+    assert_note(read_cells(["", ""]), "'x' has no values")
 
 
 @pytest.mark.parametrize(
@@ -100,7 +117,7 @@ def test_numbers_are_also_outcomes_while_they_are_few():
 
 def test_spellings_of_one_outcome_get_a_note():
     cells = ["yes", "Yes", "no", "yes"]
-    assert_note(read_cells(cells), '"Yes" in row 3 of column "x"', "spellings=merge")
+    assert_note(read_cells(cells), "'Yes' in row 3 of column 'x'", "spellings=merge")
     assert values(read_cells(cells, spellings="merge"))["x"] == ["yes", "yes", "no", "yes"]
     kept = read_cells(cells, spellings="keep")
     assert (values(kept)["x"], kept.notes) == (cells, ())

@@ -38,5 +38,5 @@ def test_an_index_column_is_given_a_name():
 
 
 def test_equal_names_are_refused_and_similar_ones_noted():
-    assert 'Columns 1 and 3 are both called "x"' in refusal("x,y, x\n1,2,3\n").detail
-    assert_note(read('[{"age": 1}, {"Age": 2}]'), '"age" and "Age"')
+    assert "Columns 1 and 3 are both called 'x'" in refusal("x,y, x\n1,2,3\n").detail
+    assert_note(read('[{"age": 1}, {"Age": 2}]'), "'age' and 'Age'")

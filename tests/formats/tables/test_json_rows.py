@@ -32,7 +32,7 @@ def test_usual_shapes_give_the_clean_table(shape):
 def test_a_nested_column_is_left_out_with_a_note():
     table = read('[{"x": 1, "lab": null}, {"x": 2, "lab": {"crp": 5}}]')
     assert values(table) == {"x": [1, 2]}
-    assert_note(table, '"lab"', "row 2")
+    assert_note(table, "'lab'", "row 2")
 
 
 @pytest.mark.parametrize(

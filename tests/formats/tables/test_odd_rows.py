@@ -73,5 +73,5 @@ def test_a_short_row_is_padded_with_a_note():
 @pytest.mark.parametrize("row", [2, 9])
 def test_a_long_row_is_refused(row):
     text = with_line(row, "a,7,2,5,no")
-    assert f'Row {row} has "no" in column 5' in refusal(text).detail
+    assert f"Row {row} has 'no' in column 5" in refusal(text).detail
     assert values(read(text, skip_rows=str(row))) == CLEAN

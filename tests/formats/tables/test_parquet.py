@@ -26,11 +26,11 @@ def test_each_type_reads_as_it_would_from_csv():
 def test_a_nested_column_is_left_out_with_a_note():
     table = read(as_parquet({"tags": [[1], [2]], "x": [1, 2]}))
     assert values(table) == {"x": [1, 2]}
-    assert_note(table, '"tags"')
+    assert_note(table, "'tags'")
 
 
 def test_a_binary_column_is_refused():
-    assert 'Column "scan"' in refusal(as_parquet({"scan": [b"\xff"], "x": [1]})).detail
+    assert "Column 'scan'" in refusal(as_parquet({"scan": [b"\xff"], "x": [1]})).detail
 
 
 def test_a_truncated_file_is_refused():

@@ -18,9 +18,9 @@ from tests.formats.tables.samples import (
 def test_the_largest_sheet_is_read_unless_another_is_named():
     data = saved(workbook(Empty=[], Key=[["code", "meaning"], [1, "a"]], Data=ROWS))
     assert values(read(data)) == EXPECTED
-    assert_note(read(data), '"Data", and not "Key".', "sheet")
+    assert_note(read(data), "'Data', and not 'Key'.", "sheet")
     assert values(read(data, sheet="Key")) == {"code": [1], "meaning": ["a"]}
-    assert '"Empty", "Key", "Data"' in refusal(data, sheet="data").detail
+    assert "'Empty', 'Key', 'Data'" in refusal(data, sheet="data").detail
     assert "no data" in refusal(data, sheet="Empty").detail
 
 
@@ -32,7 +32,7 @@ def test_a_hidden_sheet_is_passed_over():
 
 def test_rows_are_numbered_as_on_the_sheet():
     rows = [[], [], *([None, *row] for row in [["x", "y"], [1, "a"], ["#DIV/0!", "a"], [3, "b"]])]
-    assert_note(read(saved(workbook(Data=rows))), '"#DIV/0!" in row 5 of column "x"')
+    assert_note(read(saved(workbook(Data=rows))), "'#DIV/0!' in row 5 of column 'x'")
 
 
 def test_a_merged_cell_fills_its_rows():

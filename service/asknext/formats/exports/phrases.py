@@ -6,7 +6,7 @@ from functools import lru_cache
 from asknext.formats.exports.conditions import ANY_NUMBER, Condition, Intervals, Outcomes
 from asknext.formats.exports.view import Node, View
 from asknext.formats.schema import Json
-from asknext.formats.tables.cells import write_range
+from asknext.formats.tables.ranges import write_range
 
 ANY_RESULT = "any result"
 ANY_OTHER = "any other"

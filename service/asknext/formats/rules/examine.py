@@ -16,7 +16,8 @@ from asknext.formats.rules.inference import fill_feature, usual_names
 from asknext.formats.rules.sheet import Sheet
 from asknext.formats.rules.table import RuleTable
 from asknext.formats.schema import MAX_NAME, Json, Name, refusal
-from asknext.formats.tables.cells import ANY, ELSE, Spellings, Unclear, key
+from asknext.formats.tables.cells import ANY, ELSE, Spellings, key
+from asknext.formats.tables.ranges import Unclear
 from asknext.formats.tables.storage import Archive
 from asknext.formats.tables.table import MAX_RULE_CELLS
 from asknext.formats.wording import listed, quoted

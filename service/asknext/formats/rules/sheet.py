@@ -6,7 +6,8 @@ from asknext.errors import Fault
 from asknext.formats.problem.checks import Faults, Names
 from asknext.formats.rules.faults import too_large
 from asknext.formats.schema import Json, Path, refusal
-from asknext.formats.tables.cells import ANY, ELSE, Spellings, Unclear, key, literal
+from asknext.formats.tables.cells import ANY, ELSE, Spellings, key, literal
+from asknext.formats.tables.ranges import Unclear
 from asknext.formats.tables.storage import Archive
 from asknext.formats.tables.table import MAX_RULE_CELLS, MAX_RULES, number_label
 from asknext.formats.wording import quoted

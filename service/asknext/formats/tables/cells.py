@@ -10,10 +10,8 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 from asknext.formats.tables.labels import GAP_MARKS, spelling_key
-from asknext.formats.tables.ranges import Unclear, write_range
+from asknext.formats.tables.ranges import Unclear
 from asknext.formats.wording import listed, quoted, unknown
-
-__all__ = ["Spellings", "Unclear", "write_name", "write_names", "write_outcomes", "write_range"]
 
 ANY = {"-", "--", "\u2013", "\u2014", "*", "?", "any", "either", "n/a", "don't care", "dont care"}
 ELSE = {"else", "otherwise"}

@@ -1,5 +1,6 @@
 """Reading each column's cells as numbers or as outcomes."""
 
+from collections import Counter
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,11 +9,13 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from asknext.formats.tables import labels, numbers
-from asknext.formats.tables.grid import Grid, Mask, Texts, among, first_cell, matches, quoted
+from asknext.formats.tables.grid import Grid, Mask, Texts, among, first_cell, mask, matches
 from asknext.formats.tables.options import DECIMAL_MARKS, UploadOptions
 from asknext.formats.tables.table import MAX_OUTCOMES, MISSING, Cell, Column, number_label
+from asknext.formats.wording import quoted
 
 _MARK_NAMES = {mark: name for name, mark in DECIMAL_MARKS.items()}
+_OTHER_MARK = {".": ",", ",": "."}
 # Such as $5, 12% or 5 mg/l.
 _WITH_UNIT = r"[-(]?[$€£¥₹] ?[\d.,]+\)?|-?[\d.,]+(\p{Zs}?[%$€£¥₹]|\p{Zs}[a-zA-Zµ°][a-zA-Z/]{0,6})"
 
@@ -57,6 +60,8 @@ def read_columns(
     columns = {}
     for place, name in names.items():
         cells = found.pop(place)
+        if len(cells.marks) == 1 and not given:
+            _note_mixed_marks(cells, notes)
         if cells.marks:
             columns[name] = _numeric(cells, _decimal_mark(cells, shown, grid.separator, notes))
         else:
@@ -89,25 +94,34 @@ def _survey(
 
 def _decimal_mark(cells: _Cells, shown: set[str], separator: str | None, notes: list[str]) -> str:
     if len(cells.marks) == 1:
-        # In a file separated by commas, "1,2" is as likely to be a list.
-        doubtful = cells.marks == separator != cells.allowed_marks
         mark = cells.marks
+        # In a file separated by commas, "1,2" is as likely to be a list.
+        suspects = ".," if mark == separator != cells.allowed_marks else ""
     else:
-        doubtful = True
         usual = "," if separator == ";" and not matches(cells.values, r".*\..*").any() else "."
         mark = next(iter(shown)) if len(shown) == 1 else usual
-    if doubtful:
         # A decimal mark needs no note where the file confirms it, but a thousands mark does.
-        confirmed = len(cells.marks) == 2 and (shown == {mark} or separator == ",")
-        suspects = ".,".replace(mark, "") if confirmed else ".,"
-        if (where := cells.filled & matches(cells.texts, f".*[{suspects}].*")).any():
-            [value] = numbers.parse(cells.texts.filter(where)[:1], mark).tolist()
-            other = _MARK_NAMES[".,".replace(mark, "")]
-            notes.append(
-                f"Read {cells.cite(where)} as {number_label(value)}. "
-                f"If that is wrong, give decimal={other}."
-            )
+        suspects = _OTHER_MARK[mark] if shown == {mark} or separator == "," else ".,"
+    if suspects:
+        advice = f"give decimal={_MARK_NAMES[_OTHER_MARK[mark]]}"
+        _note_reading(cells, matches(cells.texts, f".*[{suspects}].*"), mark, advice, notes)
     return mark
+
+
+def _note_mixed_marks(cells: _Cells, notes: list[str]) -> None:
+    """Beside 1,5, a 2.125 may have been typed with the other mark, unless a 1.234,5 shows not."""
+    mark, other = cells.marks, _OTHER_MARK[cells.marks]
+    grouped = mask(pc.match_substring(cells.texts, other)) & cells.filled
+    if grouped.any() and numbers.fitting_marks(cells.texts.filter(grouped), other):
+        _note_reading(cells, grouped, mark, "use one decimal mark in the whole column", notes)
+
+
+def _note_reading(cells: _Cells, where: Mask, mark: str, advice: str, notes: list[str]) -> None:
+    if (where := where & cells.filled).any():
+        [value] = numbers.parse(cells.texts.filter(where)[:1], mark).tolist()
+        notes.append(
+            f"Read {cells.cite(where)} as {number_label(value)}. If that is wrong, {advice}."
+        )
 
 
 def _numeric(cells: _Cells, mark: str) -> Column:
@@ -127,13 +141,17 @@ def _categorical(cells: _Cells, options: UploadOptions, notes: list[str]) -> Col
     counts = dict(zip(texts.to_pylist(), tally.field("counts").to_pylist(), strict=True))
     label_of = labels.plain_labels(counts)
     if options.spellings != "keep":
-        usual = labels.usual_spellings({text: counts.get(text, 0) for text in label_of.values()})
+        label_counts = Counter[str]()
+        for text, label in label_of.items():
+            label_counts[label] += counts[text]
+        usual = labels.usual_spellings(label_counts)
         if options.spellings == "merge":
             label_of = {text: usual.get(label, label) for text, label in label_of.items()}
         elif usual:
             rare, common = next(iter(usual.items()))
+            spelt = among(cells.texts, [text for text in counts if label_of[text] == rare])
             notes.append(
-                f"Kept {cells.cite(among(cells.texts, [rare]))} apart from {quoted(common)}. "
+                f"Kept {cells.cite(spelt)} apart from {quoted(common)}. "
                 "Give spellings=merge if they are one outcome, or spellings=keep if not."
             )
     outcomes = sorted(set(label_of.values()), key=labels.label_order)

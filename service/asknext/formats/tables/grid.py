@@ -51,12 +51,6 @@ def unreadable(detail: str) -> Refusal:
     return Refusal("unreadable_table", detail)
 
 
-def quoted(text: str) -> str:
-    """A user's text, short enough for a message."""
-    text = text.encode(errors="replace").decode()  # JSON can hold half a surrogate pair.
-    return f'"{text}"' if len(text) <= 60 else f'"{text[:57]}..."'
-
-
 def texts_of(values: Iterable[str]) -> Texts:
     return pa.array(values, pa.string())
 

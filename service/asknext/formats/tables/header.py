@@ -2,10 +2,11 @@
 
 import numpy as np
 
-from asknext.formats.tables.grid import Grid, among, matches, quoted, texts_of, trimmed, unreadable
-from asknext.formats.tables.labels import spelling_key
+from asknext.formats.tables.grid import Grid, among, matches, texts_of, trimmed, unreadable
+from asknext.formats.tables.labels import as_typed, spelling_key
 from asknext.formats.tables.numbers import ANY_NUMBER
 from asknext.formats.tables.options import UploadOptions
+from asknext.formats.wording import quoted
 
 _SAMPLE_ROWS = 200
 
@@ -77,9 +78,9 @@ def _check_distinct(names: dict[int, str], notes: list[str]) -> None:
     exact: dict[str, int] = {}
     alike: dict[str, str] = {}
     for place, name in names.items():
-        if exact.setdefault(name, place) != place:
+        if (first := exact.setdefault(as_typed(name), place)) != place:
             raise unreadable(
-                f"Columns {exact[name] + 1} and {place + 1} are both called {quoted(name)}. "
+                f"Columns {first + 1} and {place + 1} are both called {quoted(name)}. "
                 "Rename one. If the header is another row, give header_row, or 0 for none."
             )
         if (other := alike.setdefault(spelling_key(name), name)) != name:

@@ -7,8 +7,9 @@ from collections.abc import Iterator
 from itertools import chain
 from typing import Any
 
-from asknext.formats.tables.grid import Grid, grid_of_values, quoted, texts_of, unreadable
+from asknext.formats.tables.grid import Grid, grid_of_values, texts_of, unreadable
 from asknext.formats.tables.limits import check_shape
+from asknext.formats.wording import quoted
 
 _SPACE = re.compile(r"\s*")
 _SHAPE = 'Send a list of rows, such as [{"age": 63, "sex": "f"}, {"age": 41, "sex": "m"}].'

@@ -8,8 +8,19 @@ GAP_MARKS = ("?", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL", "nul
 # Gaps only among numbers: beside "+", a "-" is a result.
 NUMBER_GAP_MARKS = ("-", "--", ".", "\u2013", "\u2014", "na", "n.a.", "N.A.")
 
+_NO_BREAK_SPACE = re.compile("[\xa0\u2007\u202f]")
 _PLAIN_NUMBER = re.compile(r"-?[0-9]+(\.[0-9]+)?")
 _WHOLE_WITH_ZEROS = re.compile(r"(-?[0-9]+)\.0+")
+
+
+def as_typed(text: str) -> str:
+    """Without what nobody can see or would type: no-break spaces, and accents that stand apart.
+
+    A text in quotes is left alone, since a table of rules takes it letter for letter.
+    """
+    if text.isascii() or text.startswith('"'):
+        return text
+    return unicodedata.normalize("NFC", _NO_BREAK_SPACE.sub(" ", text))
 
 
 def spelling_key(text: str) -> str:
@@ -29,7 +40,7 @@ def plain_labels(counts: Mapping[str, int]) -> dict[str, str]:
     return {
         text: whole[1]
         if (whole := _WHOLE_WITH_ZEROS.fullmatch(text)) and whole[1] in counts
-        else text
+        else as_typed(text)
         for text in counts
     }
 

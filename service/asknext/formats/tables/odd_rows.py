@@ -14,12 +14,12 @@ from asknext.formats.tables.grid import (
     among,
     first_cell,
     matches,
-    quoted,
     unreadable,
 )
 from asknext.formats.tables.labels import GAP_MARKS, NUMBER_GAP_MARKS
 from asknext.formats.tables.numbers import ANY_NUMBER, PATTERNS, parse
 from asknext.formats.tables.options import UploadOptions
+from asknext.formats.wording import quoted
 
 _SAMPLE_ROWS = 200
 # Enough rows to know what the table's values look like.

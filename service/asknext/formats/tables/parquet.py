@@ -5,8 +5,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
-from asknext.formats.tables.grid import Grid, Texts, quoted, texts_of, trimmed, unreadable
+from asknext.formats.tables.grid import Grid, Texts, texts_of, trimmed, unreadable
 from asknext.formats.tables.limits import MAX_BYTES, check_effort, check_shape, check_unpacked
+from asknext.formats.wording import quoted
 
 _DELTA_BATCH_ROWS = 32
 

@@ -11,6 +11,7 @@ from asknext.formats.tables.delimited import read_delimited
 from asknext.formats.tables.grid import Grid, unreadable
 from asknext.formats.tables.header import take_header
 from asknext.formats.tables.json_rows import read_json
+from asknext.formats.tables.labels import as_typed
 from asknext.formats.tables.limits import MAX_BYTES, MAX_JSON_BYTES, check_limit
 from asknext.formats.tables.odd_rows import drop_blank_rows, drop_odd_rows
 from asknext.formats.tables.options import UploadOptions
@@ -26,7 +27,8 @@ _JSON = re.compile(r'((```|//|/\*).*\n)?\s*(\{\s*["}]|\[\s*[\[\]{])')
 _OTHER_FORMAT = re.compile(r"\A\s*(%PDF|<[?!]|<html|<table)|[\x00-\x08]", re.IGNORECASE)
 _NOT_A_TABLE = (
     "The file is not CSV, TSV, xlsx, Parquet or JSON. Save it as one of these, without "
-    "compression or a password. If it is text in an unusual character set, give charset."
+    "compression or a password. If it is text, remove control characters such as NUL, "
+    "or give its charset."
 )
 
 
@@ -39,6 +41,7 @@ def read(data: bytes, options: UploadOptions) -> Table:
     drop_odd_rows(grid, names, options, notes)
     if not (len(grid.rows) and names):
         raise unreadable("The file has no data. It needs a header and at least one row below it.")
+    names = {place: as_typed(name) for place, name in names.items()}
     # Reading the columns frees their texts.
     kept = replace(grid, columns=list(grid.columns)) if may_hold_rules(grid, names) else None
     columns = read_columns(grid, names, options, notes)

@@ -17,7 +17,7 @@ from python_calamine import (
     SheetVisibleEnum,
 )
 
-from asknext.formats.tables.grid import Grid, grid_of_values, quoted, unreadable
+from asknext.formats.tables.grid import Grid, grid_of_values, unreadable
 from asknext.formats.tables.limits import (
     MAX_WORKBOOK_BYTES,
     MAX_WORKBOOK_CELLS,
@@ -26,6 +26,7 @@ from asknext.formats.tables.limits import (
     check_unpacked,
 )
 from asknext.formats.tables.options import UploadOptions
+from asknext.formats.wording import quoted
 
 # An empty element is a cell with formatting only, which takes no room.
 _CELL_ADDRESS = re.compile(rb' r="([A-Z]{1,3})(\d{1,10})"[^<>]{0,80}(?<!/)>')
