@@ -1,7 +1,7 @@
 """A throwaway PostgreSQL server on loopback.
 
 `python -m chaos.postgresql URL COMMAND...` runs a command with TEST_POSTGRESQL_URL set: to that
-URL if a server answers there, and otherwise to a throwaway one's.
+URL, or if it is empty to that of a throwaway server, which is quicker for never syncing.
 """
 
 import os
@@ -41,7 +41,10 @@ def answers(url: str) -> bool:
 
 
 def free_port() -> int:
+    """It is left in TIME_WAIT, so that for a minute the system hands it to nobody else."""
     with socket.create_server(("127.0.0.1", 0)) as probe:
+        with socket.create_connection(probe.getsockname()):
+            probe.accept()[0].close()
         return probe.getsockname()[1]
 
 
@@ -81,9 +84,11 @@ class PostgreSQL:
                 raise RuntimeError(f"PostgreSQL did not start:\n{log.read_text()}")
             time.sleep(0.05)
 
-    def run(self, statement: str) -> None:
+    def run(self, statement: str) -> tuple[Any, ...] | None:
+        """Returns its first row, if it has any."""
         with psycopg.connect(self.url, autocommit=True) as connection:
-            connection.execute(statement)
+            cursor = connection.execute(statement)
+            return cursor.fetchone() if cursor.description else None
 
     def crash(self) -> None:
         """An immediate stop, with no checkpoint: the next start has to recover."""
@@ -104,7 +109,7 @@ def own_postgresql(*options: str, through: Sequence[str] = ()) -> Iterator[Postg
 
 def _run_with_a_server(url: str, *command: str) -> int:
     with ExitStack() as stack:
-        if not answers(url):
+        if not url:
             url = stack.enter_context(own_postgresql("-c", "fsync=off")).url
         return subprocess.run(command, env=os.environ | {"TEST_POSTGRESQL_URL": url}).returncode
 

@@ -1,5 +1,6 @@
 """Fixtures on a real database: SQLite, or PostgreSQL when TEST_POSTGRESQL_URL names a server."""
 
+import gc
 import os
 import shutil
 import uuid
@@ -20,11 +21,16 @@ def pytest_addoption(parser):
 
 
 def pytest_configure(config):
-    config.addinivalue_line("markers", "alone: needs idle cores, so CI runs nothing beside it")
     config.addinivalue_line("markers", "database: given to each test that has a database")
 
 
+def pytest_collection_finish():
+    # The collector would otherwise walk all that was imported, again and again.
+    gc.freeze()
+
+
 def pytest_itemcollected(item):
+    """A test that sets `database_url` itself is not run again on PostgreSQL."""
     marker = item.get_closest_marker("settings")
     sqlite_only = marker and "database_url" in marker.kwargs
     if "new_database" in item.fixturenames and not sqlite_only:

@@ -42,7 +42,7 @@ class Service:
         return Client(self.said(r"serving at (\S+)")[1], key)
 
     def events(self):
-        lines = self.log.read_text().splitlines()
+        *lines, _unfinished = self.log.read_text().split("\n")
         return [json.loads(line) for line in lines if line.startswith("{")]
 
     def processes(self):
@@ -71,7 +71,7 @@ def start(settings, database_url, tmp_path):
 
     def start(*arguments, through=(), **changes):
         """`through` is a command that ends by becoming the one that follows it."""
-        usual = {"port": 0, "data_dir": settings.data_dir, "admin_key": KEY, "lease_seconds": 2}
+        usual = {"port": 0, "data_dir": settings.data_dir, "admin_key": KEY}
         values = usual | {"database_url": database_url or ""} | changes
         environment = {f"ASKNEXT_{name.upper()}": str(value) for name, value in values.items()}
         log = tmp_path / f"{len(services)}.log"

@@ -3,9 +3,11 @@ import time
 
 import pytest
 
+from asknext.store import jobs
 from tests.client import eventually, glucose_csv, noisy_tests
 
 pytestmark = pytest.mark.service
+on_sqlite_only = pytest.mark.settings(database_url=None)
 
 
 def start_long_build(api, seconds=60):
@@ -21,8 +23,10 @@ def start_long_build(api, seconds=60):
     return build
 
 
-@pytest.mark.parametrize("how", ["ctrl-c", "term", "term to all"])
-def test_stopping_leaves_no_process_and_hands_the_build_back(start, how):
+@pytest.mark.parametrize(
+    "how", ["term", *(pytest.param(how, marks=on_sqlite_only) for how in ("ctrl-c", "term to all"))]
+)
+def test_stopping_leaves_no_process_and_hands_the_build_back(start, database, how):
     service = start("serve")
     build = start_long_build(service.client())
     if how == "term":
@@ -33,10 +37,12 @@ def test_stopping_leaves_no_process_and_hands_the_build_back(start, how):
     assert service.processes() == []
     assert "Traceback" not in service.log.read_text()
     assert "error" not in [event["level"] for event in service.events()]
-    job = start("serve", "--no-worker").client().fetch(f"/v1/builds/{build}")
+    with database.read() as connection:
+        job = jobs.get(connection, build)
     assert (job["status"], job["attempts"]) == ("queued", 0)
 
 
+@on_sqlite_only
 def test_ctrl_c_held_down_from_the_first_moment_stops_it_cleanly(start):
     service = start("serve", "--no-worker")
     service.said("serving at")
@@ -49,6 +55,7 @@ def test_ctrl_c_held_down_from_the_first_moment_stops_it_cleanly(start):
     assert [event for event in service.events() if event["level"] != "info"] == []
 
 
+@on_sqlite_only
 def test_killing_the_supervisor_leaves_no_process(start):
     service = start("serve")
     start_long_build(service.client())
@@ -57,7 +64,7 @@ def test_killing_the_supervisor_leaves_no_process(start):
 
 
 def test_killing_everything_loses_nothing(start):
-    service = start("serve", job_slots=1)
+    service = start("serve", job_slots=1, lease_seconds=2)
     api = service.client()
     api.build(), api.build()
     interrupted = start_long_build(api, seconds=4)

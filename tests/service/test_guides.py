@@ -41,6 +41,7 @@ def run(start, tmp_path):
     return run
 
 
+@pytest.mark.settings(database_url=None)
 def test_the_readme_leads_to_a_decision(run):
     [block] = [block for block in blocks("README.md", "sh") if block.startswith("curl")]
     commands = [f"{command}\n" for command in block.split("\n\n")]

@@ -26,7 +26,7 @@ def test_a_newcomer_gets_to_a_decision(start, settings):
         assert secret not in service.log.read_text()
 
     service.kill()
-    again = start("serve", "--example", admin_key="").client(key)
+    again = start("serve", "--no-worker", "--example", admin_key="").client(key)
     assert len(again.fetch("/v1/builds", model="triage")["items"]) == 1
 
 

@@ -18,7 +18,7 @@ def server():
 
 
 def test_a_running_build_outlasts_an_outage_longer_than_its_lease(server, start):
-    service = start("serve", database_url=server.url)
+    service = start("serve", database_url=server.url, lease_seconds=2)
     api = service.client()
     build = start_long_build(api)
     server.crash()
@@ -32,7 +32,8 @@ def test_a_running_build_outlasts_an_outage_longer_than_its_lease(server, start)
     # As during a failover.
     server.run("ALTER SYSTEM SET default_transaction_read_only = on")
     server.run("SELECT pg_reload_conf()")
-    eventually(lambda: api.post("/v1/datasets", content=b"a,b\n1,2\n").status_code != 201)
+    # The server tells its open connections of a change before it accepts a new one that shows it.
+    eventually(lambda: server.run("SHOW default_transaction_read_only") == ("on",))
     refused(api.post(f"/v1/builds/{build}/cancel"), 503, "database_unavailable")
     server.run("ALTER SYSTEM RESET default_transaction_read_only")
     server.run("SELECT pg_reload_conf()")

@@ -129,6 +129,7 @@ def run(api, document, **only):
             "seed": SEED,
             "base-url": str(api.base_url),
             "max-redirects": 0,
+            "request-timeout": 60,
             "suppress-health-check": ["all"],
             "continue-on-failure": True,
             "cache": {"enabled": False},
