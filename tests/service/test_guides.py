@@ -8,7 +8,8 @@ from pathlib import Path
 
 import pytest
 
-pytestmark = pytest.mark.service
+# Both begin with `make run`, which is SQLite.
+pytestmark = [pytest.mark.service, pytest.mark.settings(database_url=None)]
 
 ROOT = Path(__file__).parents[2]
 END_OF_BLOCK = "-- end of block --"
@@ -41,7 +42,6 @@ def run(start, tmp_path):
     return run
 
 
-@pytest.mark.settings(database_url=None)
 def test_the_readme_leads_to_a_decision(run):
     [block] = [block for block in blocks("README.md", "sh") if block.startswith("curl")]
     commands = [f"{command}\n" for command in block.split("\n\n")]
