@@ -2,6 +2,7 @@
 
 import json
 
+import numpy as np
 import pytest
 
 from asknext.errors import Refusal
@@ -154,3 +155,19 @@ def test_it_says_why_it_stopped(answers, fields, reason):
 def test_following_the_tree_lists_what_it_did_not_use():
     reply = build(example("three-tests")).classify({"f1": "0", "f3": "1"}, follow="tree")
     assert (reply["plan"], reply["ask"]["feature"], reply["unused"]) == ("tree", "f2", ["f3"])
+
+
+def test_a_version_counts_the_tables_that_re_planning_leaves_with_it():
+    chances = {"a": {"no": 0.7, "yes": 0.3}, "b": {"no": 0.4, "yes": 0.6}}
+    given = {
+        label: [{"given": [parent], "probabilities": row} for parent in row]
+        for label, row in chances.items()
+    }
+    chain = [{"name": "0", "cost": 1, "likelihood": chances}] + [
+        {"name": str(n), "cost": 1, "parents": [str(n - 1)], "likelihood": given}
+        for n in range(1, 10)
+    ]
+    model = build(definition(chain, 100)).model
+    grids = model.policy.planner._grids
+    lattices = grids.for_request(np.ones(10, bool), np.full(10, np.nan)).lattices
+    assert 2 * max(part.nbytes for part in lattices if isinstance(part, np.ndarray)) < model.nbytes

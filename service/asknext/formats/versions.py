@@ -9,6 +9,7 @@ tree hands over to a rule, whose class says what they are.
 """
 
 import io
+import math
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -20,6 +21,7 @@ import numpy as np
 from asknext.core.definition import Definition
 from asknext.core.effort import Effort, Progress
 from asknext.core.evaluator import reach
+from asknext.core.mixture import unmixed
 from asknext.core.policy import Planner, Policy
 from asknext.core.problem import Problem
 from asknext.core.rows import Rows
@@ -39,6 +41,7 @@ from asknext.kernels.walk import Nodes
 from asknext.methods import METHODS
 from asknext.methods.build import build
 from asknext.methods.datasets.planner import SamplePlanner
+from asknext.methods.definitions.grid import DOZEN_STATES
 from asknext.methods.definitions.planner import DefinitionPlanner
 from asknext.methods.rules.planner import dataset_planner
 from asknext.methods.tables import taking_tables
@@ -46,6 +49,7 @@ from asknext.methods.trial import Trial
 
 FORMAT = 2
 _BYTES_PER_NAME = 300  # a guess at what Python spends on one entry of the problem
+_DIGITS_OF_A_NUMBER = 66
 
 
 class Built(NamedTuple):
@@ -153,8 +157,18 @@ def open_version(format: int, problem: Json, payload: bytes) -> Model:
     rows = None
     if isinstance(planner, SamplePlanner):
         nbytes, rows = nbytes + planner.most_cached_bytes, rows_ended(arrays)
+    elif isinstance(planner, DefinitionPlanner):
+        nbytes += _grid_bytes(*unmixed(core, planner.definition))
     policy = Policy(core, steering, tree, planner, rule)
     return Model(problem, policy, arrays["ended"], nbytes, usual_ranges(core, arrays), rows)
+
+
+def _grid_bytes(problem: Problem, definition: Definition) -> int:
+    """About what the two grids that a planner keeps grow to. Each tabulates every block in full."""
+    digits = np.where(problem.numeric, _DIGITS_OF_A_NUMBER, problem.widths + 1)
+    states = (math.prod(digits[list(block.features)].tolist()) for block in definition.blocks)
+    cells: int = sum(min(count * len(problem.classes), 16 * DOZEN_STATES) for count in states)
+    return 2 * 8 * cells
 
 
 def _rule(problem: Problem, arrays: Arrays) -> Rule | None:
