@@ -91,3 +91,31 @@ def test_overrides_equal_a_problem_that_states_them(seed):
     oracle, priors = Definition(changed), {c["name"]: c["prior"] for c in changed["classes"]}
     served = served_cost(version, oracle, priors=priors, costs={feature["name"]: feature["cost"]})
     assert served == pytest.approx(oracle.optimum())
+
+
+def with_discounts(seed):
+    """Nearly every order of asking has a bill of its own."""
+    problem, rng = random_definition(seed), random.Random(seed)
+    for feature in problem["features"]:
+        others = [other["name"] for other in problem["features"] if other is not feature]
+        feature["cost_after"] = {name: rng.choice([0.1, 0.2, rng.uniform(0, 3)]) for name in others}
+    return problem
+
+
+@pytest.mark.parametrize("seed", seeds(20))
+def test_a_budget_is_used_best_where_the_order_of_asking_changes_the_bill(seed):
+    problem = with_discounts(seed)
+    oracle, version = Definition(problem), build(problem)
+    budget = problem["features"][0]["cost"] + 3.3
+    optimum = pytest.approx(oracle.optimum(budget=budget))
+    assert served_cost(version, oracle, budget=budget) == optimum
+    assert version.classify(budget=budget, explain=True)["explanation"]["expected_cost"] == optimum
+
+
+@pytest.mark.parametrize("seed", seeds(5))
+def test_bills_that_are_too_many_to_tell_apart_still_keep_the_budget(seed, monkeypatch):
+    monkeypatch.setattr("asknext.methods.definitions.budgeted._MOST_KEYS", 0)
+    problem = with_discounts(seed)
+    oracle = Definition(problem)
+    cost = served_cost(build(problem), oracle, budget=8)
+    assert oracle.optimum(budget=8) - 1e-9 <= cost <= oracle.optimum(budget=0) + 1e-9

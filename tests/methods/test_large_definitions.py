@@ -25,7 +25,7 @@ def test_the_lower_bound_never_exceeds_the_optimum(seed):
 
 @pytest.mark.parametrize("seed", seeds(60))
 def test_the_widening_search_ends_in_the_optimum(seed, monkeypatch):
-    monkeypatch.setattr("asknext.methods.definitions.anytime.bytes_needed", lambda *_: np.inf)
+    monkeypatch.setattr("asknext.methods.definitions.anytime.fits_memory", lambda *_: False)
     problem = random_definition(seed)
     oracle, version = Definition(problem), build(problem, name="exact")
     assert version.objective["proven_optimal"]

@@ -6,7 +6,7 @@ import pytest
 
 from asknext.errors import Refusal
 from tests.building import build
-from tests.methods.made_up import noisy_table, weak_tests
+from tests.methods.made_up import binary, noisy_table, weak_tests
 from tests.methods.served import every_case
 from tests.oracles.definition import Definition
 from tests.oracles.generate import random_definition
@@ -83,7 +83,7 @@ def test_all_features_asks_everything_in_declared_order_at_any_size():
     assert names(version.interview(rows[0])[1]) == ["a", "b", "c", "noise"]
     assert version.report["expected"]["measurement"] == pytest.approx(12)
 
-    version = build(weak_tests(30, classes=3, loss=100), name="all_features", time_limit=1)
+    version = build(weak_tests(30, classes=3, loss=100), name="all_features")
     reply, asked = version.interview({f"f{j}": "yes" for j in range(30)})
     assert names(asked) == [f"f{j}" for j in range(30)]
     assert (reply["plan"], reply["reason"]) == ("tree", "nothing_left")
@@ -122,3 +122,11 @@ def test_the_report_says_when_a_method_costs_more_than_asking_nothing():
     for method, dearer in (("thresholds", True), ("exact", False)):
         notes = build(example("xor"), name=method).report["notes"]
         assert any("more than deciding at once" in note for note in notes) == dearer
+
+
+def test_thresholds_leaves_out_the_features_that_its_memory_cannot_hold():
+    problem = weak_tests(13, classes=2, loss=100)
+    problem["features"][4] = binary("idle", 1, {"c0": 0.5, "c1": 0.5})
+    version = build(problem, name="thresholds", memory=2**23)
+    assert any("least promising" in note and "idle" in note for note in version.report["notes"])
+    assert version.total < version.report["baselines"]["no_features"]

@@ -43,7 +43,8 @@ class Everything:
 def _from_definition(problem: Problem, definition: Definition, _: Options, effort: Effort) -> Fit:
     plain, parts = unmixed(problem, definition)
     grids, everything = Grids(plain, parts), ~problem.no_features()
-    if parts is not definition or not problem.numeric.any() or grids.fineness >= _FEWEST_INTERVALS:
+    is_fine = grids.fineness(everything) >= _FEWEST_INTERVALS
+    if is_fine or parts is not definition or not problem.numeric.any():
         grid = grids.for_build(None, effort, everything)
         if grid.complete:
             population = DefinitionBranching(grid, parts.priors)

@@ -17,17 +17,17 @@ from asknext.core.mixture import unmixed
 from asknext.core.problem import Problem
 from asknext.core.states import Digits, States
 from asknext.core.tree import Sapling, Tree
-from asknext.errors import Fault, TooLarge
+from asknext.errors import Fault
 from asknext.kernels.costs import NOTHING
 from asknext.kernels.jit import TOLERANCE, Floats, Ints
-from asknext.methods.definitions.dense import Dense, bytes_needed
+from asknext.methods.definitions.dense import Dense, fits_memory, state_count
 from asknext.methods.definitions.grid import FEWEST_INTERVALS, Grid, Grids, affordable
 from asknext.methods.definitions.plan import after_asking
 from asknext.methods.method import Fit, Method
 from asknext.methods.options import Options, option
 
 _MOST_BINARY_FEATURES = 18
-_INSTEAD = "Use fewer features, or the method 'auto' or 'fixed_order'."
+_INSTANT_STATES, _SHRINKING = 3**10, 5
 
 
 @dataclass(frozen=True)
@@ -46,24 +46,42 @@ def _misfits(problem: Problem, options: ThresholdsOptions) -> Iterator[Fault]:
         yield Fault(
             ("name",),
             "'thresholds' solves the problem exactly, which takes at most as many states as "
-            f"{_MOST_BINARY_FEATURES} binary features have. {_INSTEAD}",
+            f"{_MOST_BINARY_FEATURES} binary features have. Use fewer features, or the method "
+            "'auto' or 'fixed_order'.",
         )
 
 
 def _from_definition(
     problem: Problem, definition: Definition, options: ThresholdsOptions, effort: Effort
 ) -> Fit:
+    """If memory or time is too short for all the features, the least promising are left out."""
     problem, definition = unmixed(problem, definition)
-    grid = Grids(problem, definition).for_build(options.intervals, effort)
+    grids, wanted = Grids(problem, definition), affordable(problem)
+    intervals, kept = options.intervals or grids.fineness(wanted), wanted
+    grid = grids.for_build(intervals, effort, wanted)
+    while (dense := _solved(problem, grid, definition.priors, effort)) is None:
+        kept = grid.lattices.width > 0
+        states = 0 if effort.spent else state_count(grid.lattices, kept) // _SHRINKING
+        kept = grids.most_promising(kept, grid.lattices.width + 1, max(states, _INSTANT_STATES))
+        grid = grids.for_build(intervals, effort, kept)
+    notes = grid.notes
+    if names := [problem.features[f].name for f in np.flatnonzero(wanted & ~kept)]:
+        notes += (
+            "This job's memory or `time_limit` is too small to solve for all the features. The "
+            f"tree leaves out the least promising: {', '.join(names)}. 'auto' can use them all.",
+        )
+    return Fit(_simplified(problem, grid, definition.priors, dense), notes=notes)
+
+
+def _solved(problem: Problem, grid: Grid, priors: Floats, effort: Effort) -> Dense | None:
     askable = grid.lattices.width > 0
-    if bytes_needed(grid.lattices, askable) <= 0.9 * effort.memory:
-        dense = Dense(problem, grid.lattices, definition.priors, problem.no_features(), askable)
-        if dense.solve(effort):
-            return Fit(_simplified(problem, grid, definition.priors, dense), notes=grid.notes)
-    raise TooLarge(
-        "'thresholds' solves the problem exactly, and this job's memory or `time_limit` is too "
-        f"small for that. {_INSTEAD}"
-    )
+    if state_count(grid.lattices, askable) <= _INSTANT_STATES:
+        effort = Effort()
+    if effort.spent or not fits_memory(grid.lattices, askable, effort):
+        return None
+    dense = Dense(problem, grid.lattices, priors, problem.no_features(), askable)
+    with effort.share(0.8) as solving:
+        return dense if dense.solve(solving) else None
 
 
 def _simplified(problem: Problem, grid: Grid, priors: Floats, dense: Dense) -> Tree:

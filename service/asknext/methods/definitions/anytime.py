@@ -13,7 +13,7 @@ from asknext.kernels.beam import Breadth
 from asknext.kernels.jit import Ints
 from asknext.methods.definitions.beam import EXHAUSTIVE, Beam
 from asknext.methods.definitions.bound import lower_bound
-from asknext.methods.definitions.dense import Dense, bytes_needed, state_count
+from asknext.methods.definitions.dense import Dense, fits_memory, state_count
 from asknext.methods.definitions.grid import Grid, Grids
 from asknext.methods.definitions.unfold import unfold
 from asknext.methods.method import Fit
@@ -31,7 +31,7 @@ def best_in_time(
     grid = Grids(problem, definition).for_build(intervals, effort)
     lattices, search = grid.lattices, _Widening(problem, definition, grid, effort)
     askable = lattices.width > 0
-    if bytes_needed(lattices, askable) <= 0.9 * effort.memory:
+    if fits_memory(lattices, askable, effort):
         if state_count(lattices, askable) > _SLOW_STATES:
             search.widen(min(0.1, effort.seconds_left / 20))
         dense = Dense(problem, lattices, definition.priors, problem.no_features(), askable)
@@ -55,12 +55,8 @@ class _Widening:
     def __init__(
         self, problem: Problem, definition: Definition, grid: Grid, effort: Effort
     ) -> None:
-        self._problem, self._definition, self._grid, self._effort = (
-            problem,
-            definition,
-            grid,
-            effort,
-        )
+        self._problem, self._definition = problem, definition
+        self._grid, self._effort = grid, effort
         self._start = States.start(grid.lattices, definition.priors)
         self._cost = float(problem.decide_each(self._start.masses)[1][0])
         self._breadth = Breadth(self._cost, self._cost * _FLOOR_BELOW_WIDENING)

@@ -119,5 +119,4 @@ class Beam:
         count = len(states.digits)
         (guesses, costs), chosen = np.empty((2, count)), np.empty(count, dtype=np.int64)
         beam.search_each(self.workspace, breadth, allowance, *states, guesses, costs, chosen)
-
         return Found(guesses, costs, chosen)

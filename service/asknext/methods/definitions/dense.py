@@ -43,12 +43,12 @@ def _padded(size: int) -> int:
     return -(-size // LANES) * LANES
 
 
-def bytes_needed(lattices: Lattices, open_features: Flags) -> int:
+def fits_memory(lattices: Lattices, open_features: Flags, effort: Effort) -> bool:
     inner, outer = (
         math.prod((lattices.width[axes] + 1).tolist()) for axes in _axes(lattices, open_features)
     )
     axes = int(open_features.sum())
-    return 8 * (outer * _padded(inner) + (axes << axes))
+    return 8 * (outer * _padded(inner) + (axes << axes)) <= 0.9 * effort.memory
 
 
 @lru_cache(maxsize=64)
@@ -108,7 +108,9 @@ class Dense:
             strip_sunk=_in_lanes(sunk.reshape(digits.shape).sum(axis=1)[None]),
             strip_moves=moves,
         )
-        # Where the order of asking changes the bill, it keeps a budget by assuming the dearest.
+        self.features, self.strides = features, self._layout.stride
+        self.prices = self._layout.prices
+        # It is not if there is a budget, and the order of asking changes the bill.
         self.is_exact = dense.tabulate_prices(tariff, known.copy(), self._layout)
         self._values = np.empty((self._layout.stride[-1] // len(digits), _padded(len(digits))))
 
@@ -126,6 +128,12 @@ class Dense:
             if effort.stop[0] or seconds_to_go > 1.5 * max(effort.seconds_left, 0):
                 return False
         return True
+
+    def stop_costs(self) -> Floats:
+        """In place of solving: each state's loss and outcome costs, times its probability."""
+        self.prices[:] = np.inf
+        self.solve(Effort())
+        return self._values[:, : len(self._layout.strip_measured)].ravel()
 
     def _waves(self) -> list[list[tuple[int, int]]]:
         """Runs of strips, grouped so that those of one wave need only earlier waves."""

@@ -11,7 +11,7 @@ from asknext.core.definition import Definition
 from asknext.core.effort import Effort
 from asknext.core.mixture import Tabulated
 from asknext.core.problem import Problem
-from asknext.kernels.jit import Flags, Floats
+from asknext.kernels.jit import Flags, Floats, Ints
 from asknext.kernels.lattices import Lattices
 
 DOZEN_STATES = 3**12  # of twelve binary features
@@ -54,10 +54,9 @@ class Grids:
         self._promise = cache(self._promise_of)
         self._shared = lru_cache(maxsize=2)(self._from_key)
 
-    @property
-    def fineness(self) -> int:
-        """Into how many intervals a build cuts each number, if it wants all the features."""
-        return self._intervals(~self._problem.no_features(), _BUILD_LEAVES)
+    def fineness(self, wanted: Flags) -> int:
+        """Into how many intervals a build cuts each number."""
+        return self._intervals(wanted, _BUILD_LEAVES)
 
     def for_build(self, intervals: int | None, effort: Effort, wanted: Flags | None = None) -> Grid:
         wanted = affordable(self._problem) if wanted is None else wanted
@@ -65,8 +64,15 @@ class Grids:
         states = int(min(_MOST_BLOCK_CELLS, effort.memory // 100, in_time)) // len(
             self._problem.classes
         )
-        intervals = intervals or self._intervals(wanted, _BUILD_LEAVES)
-        return self._noted(wanted, intervals, states)
+        return self._noted(wanted, intervals or self.fineness(wanted), states)
+
+    def most_promising(self, wanted: Flags, digits: Ints, states: int) -> Flags:
+        """The best wanted features that have no more than so many states together, or the best."""
+        kept = self._problem.no_features()
+        for feature in sorted(np.flatnonzero(wanted).tolist(), key=self._promise, reverse=True):
+            kept[feature] = digits[feature] <= states or not kept.any()
+            states //= int(digits[feature]) if kept[feature] else 1
+        return kept
 
     def for_rule(self, intervals: int) -> Grid:
         """Of all the features, and small, since a version stores it."""
@@ -130,10 +136,8 @@ class Grids:
                 _MOST_CORRELATED_CELLS // len(problem.classes) if cuts.keys() & members else whole
             )
             if math.prod(digits[members].tolist()) > min(whole, most):
-                room = min(trimmed, most)
-                for rank, feature in enumerate(sorted(members, key=self._promise, reverse=True)):
-                    kept[feature] = rank == 0 or digits[feature] <= room
-                    room //= digits[feature] if kept[feature] else 1
+                own = wanted & (definition.block_of == place)
+                kept[own] = self.most_promising(own, digits, min(trimmed, most))[own]
         return Grid(definition.lattices(kept, cuts, values), cuts, wanted & ~kept)
 
     def _promise_of(self, feature: int) -> float:

@@ -1,7 +1,6 @@
 """Plan one step of a definition from whatever is known. The work is bounded by counts alone."""
 
 import threading
-from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
@@ -17,15 +16,16 @@ from asknext.core.states import States
 from asknext.errors import Fault, Refusal
 from asknext.kernels.beam import Breadth
 from asknext.kernels.costs import NOTHING
-from asknext.kernels.jit import Floats, Ints
-from asknext.methods.definitions.beam import EXHAUSTIVE, Beam
+from asknext.kernels.jit import Floats
+from asknext.methods.definitions.beam import Beam
+from asknext.methods.definitions.budgeted import Budgeted
 from asknext.methods.definitions.dense import Dense, state_count
 from asknext.methods.definitions.grid import DOZEN_STATES, Grid, Grids
 from asknext.methods.definitions.plan import Plan
 
 _MEMO_BYTES = 96 * 2**20
 # About how many multiplications a search may do.
-_SEARCH_WORK, _READING_WORK, _EXACT_WORK = 400_000, 4_000_000, 500_000_000
+_SEARCH_WORK, _READING_WORK = 400_000, 4_000_000
 _BEAMS_A_THREAD = 4
 _FEWEST_STATES = 64
 _WIDEN = 30
@@ -33,16 +33,6 @@ _WIDEN = 30
 
 def _limited(beam: Beam, work: int) -> Beam:
     return beam.with_room(max(work // (beam.workspace.likelihood.size + 500), _FEWEST_STATES))
-
-
-def _readers(
-    beam: Beam, work: int, breadth: Breadth
-) -> tuple[Callable[[States, float], Floats], Callable[[States, float], Ints]]:
-    limited = _limited(beam, work)
-    return (
-        lambda states, budget: limited.search(states, breadth, budget).guesses,
-        lambda states, budget: limited.search(states, breadth, budget).chosen,
-    )
 
 
 class _Beams(threading.local):
@@ -107,12 +97,8 @@ class DefinitionPlanner:
         if state_count(grid.lattices, askable) <= DOZEN_STATES:
             dense = Dense(problem, grid.lattices, belief, known, askable, budget)
             if not dense.is_exact:
-                beam = self._beam(grid).on_terms(problem, ~askable)
-                exhaustive = _limited(beam, _EXACT_WORK)
-                exhaustive.forget()
-                chosen = exhaustive.search(start, EXHAUSTIVE, budget).chosen
-                if not exhaustive.abandoned:
-                    return plan(int(chosen[0]), *_readers(beam, _EXACT_WORK, EXHAUSTIVE))
+                exact = Budgeted(problem, grid.lattices, belief, known, askable, budget)
+                return plan(int(exact.choose(start, budget)[0]), exact.costs, exact.choose)
             dense.solve(Effort())
             return plan(
                 int(dense.choose(start)[0]),
@@ -122,7 +108,12 @@ class DefinitionPlanner:
         beam = self._beam(grid).on_terms(problem, ~askable)
         first, breadth = self._bounded_search(_limited(beam, _SEARCH_WORK), start, budget)
         beam.forget()
-        return plan(first, *_readers(beam, _READING_WORK, breadth))
+        reading = _limited(beam, _READING_WORK)
+        return plan(
+            first,
+            lambda states, left: reading.search(states, breadth, left).guesses,
+            lambda states, left: reading.search(states, breadth, left).chosen,
+        )
 
     def _bounded_search(self, beam: Beam, start: States, budget: float) -> tuple[int, Breadth]:
         """Deeper and deeper searches. The last that fits in the states allowed has the say."""

@@ -25,12 +25,12 @@ def hopes(problem: Problem, lattices: Lattices, priors: Floats) -> Floats:
     The sets are a feature with one that it discounts, with one of its block, or its whole block.
     The result is relative to the best rate of a single feature.
     """
-    after, members, nothing = problem.tariff.after, lattices.members, problem.no_features()
+    after, members = problem.tariff.after, lattices.members
     shared_blocks = np.flatnonzero(np.diff(members.start) > 1)
     best = np.zeros(len(problem.features))
     if not (len(after.items) or len(shared_blocks)):
         return best
-    belief, prices = problem.emphasised(priors), problem.full_prices(nothing, nothing) + 1e-200
+    belief, prices = problem.emphasised(priors), problem.first_prices + 1e-200
     told = np.array([information(_joint(lattices, [f]), belief) for f in range(len(prices))])
     discounted = np.repeat(np.arange(len(prices)), np.diff(after.start))
     rates = told[discounted] / (prices[after.items] + problem.tariff.cost_after)
