@@ -1,5 +1,6 @@
 """`pairwise`, `one_vs_rest` and `elimination`."""
 
+import random
 from collections import Counter
 from itertools import combinations
 
@@ -11,6 +12,8 @@ from tests.building import build
 from tests.methods.made_up import noisy_table, scattered_classes, weak_tests
 from tests.methods.served import every_case, served_cost
 from tests.oracles.definition import Definition
+from tests.oracles.generate import random_definition
+from tests.problems import example
 from tests.seeds import seeds
 
 
@@ -169,3 +172,25 @@ def test_volunteered_values_do_not_spoil_a_rule_that_adds_up_weak_answers():
     explained = version.classify({"f29": 0.5}, budget=20, explain=True)["explanation"]
     assert explained["expected_cost"] < explained["stop_cost"] / 2
     assert [weighed["feature"] for weighed in explained["evidence"]] == ["f29"]
+
+
+def test_elimination_finds_features_that_tell_only_together():
+    assert build(example("xor"), name="elimination").total == pytest.approx(0.2)
+
+
+@pytest.mark.parametrize("seed", seeds(15))
+def test_elimination_among_few_features_asks_only_where_that_pays(seed):
+    version = build(random_definition(seed), name="elimination")
+    assert version.total <= version.report["baselines"]["no_features"] * (1 + 1e-9)
+
+
+@pytest.mark.parametrize("method", ["fixed_order", "pairwise", "one_vs_rest", "state_space"])
+def test_a_rule_that_had_no_time_still_asks_enough(method, monkeypatch):
+    monkeypatch.setattr("asknext.core.effort.Effort.spent", True)
+    problem = weak_tests(40, classes=4, loss=1000)
+    version, rng, right = build(problem, name=method, time_limit=0.01), random.Random(0), 0
+    for label in ("c0", "c1", "c2", "c3") * 5:
+        chances = {f["name"]: f["likelihood"][label]["yes"] for f in problem["features"]}
+        case = {name: "yes" if rng.random() < p else "no" for name, p in chances.items()}
+        right += version.classify(case, follow="tree")["decision"] == label
+    assert right >= 16

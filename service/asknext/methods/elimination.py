@@ -18,7 +18,7 @@ from asknext.kernels.jit import Floats, Ints
 from asknext.methods.method import Method
 from asknext.methods.options import option
 from asknext.methods.rules.building import Design, Material, ModelledRule, RuleOptions
-from asknext.methods.rules.choosing import Offers, offers
+from asknext.methods.rules.choosing import offers
 from asknext.methods.rules.likelihoods import normalised
 
 _FORESEEN_STATES, _FORESEEN_FEATURES = 256, 8
@@ -46,6 +46,7 @@ class Elimination(ModelledRule):
         super().__init__(problem, stored)
         self._risk = float(stored.amounts("risk", most=0.5))
         self._finalists = max(int(stored.places("finalists", below=_MOST_FINALISTS + 1)), 1)
+        self._least_losses = problem.loss.min(axis=1)
         # Every step runs the rule from its start, and most cases begin alike.
         by_answers = cached(LRUCache(_REMEMBERED), lambda answers, *_: answers, threading.Lock())
         self._remembered = by_answers(self._stage)
@@ -66,15 +67,16 @@ class Elimination(ModelledRule):
         belief = np.zeros(len(logs))
         belief[kept] = normalised(logs[kept])
         [decision], [risk] = problem.decide_each(belief[None])
+        avoidable = risk - belief @ self._least_losses
         offered = offers(problem, self.model, case, kept, belief[kept])
         ranked = offered.ranked()
-        ranked = ranked[offered.prices[ranked] < risk]
-        pays = len(ranked) > 0 and (
-            # Doubt that can be bought off at well under its cost needs no search.
-            offered.prices[ranked[0]] * (1 if len(kept) > self._finalists else _SURELY_PAYS)
-            < risk * offered.information[ranked[0]]
-            or self._least_cost(offered, ranked, kept, belief) < risk * (1 - 1e-9)
+        ranked = ranked[offered.prices[ranked] < avoidable]
+        # Among more features than a search can foresee, doubt that is cheap to buy off needs none.
+        margin = 1 if len(kept) > self._finalists else _SURELY_PAYS
+        surely = len(ranked) > _FORESEEN_FEATURES and (
+            margin * offered.prices[ranked[0]] < avoidable * offered.information[ranked[0]]
         )
+        pays = surely or self._least_cost(case, ranked, kept, belief) < risk * (1 - 1e-9)
         return kept.astype(np.int16), int(ranked[0]) if pays else Verdict(int(decision))
 
     def _survivors(self, left: Ints, belief: Floats) -> Ints:
@@ -85,24 +87,30 @@ class Elimination(ModelledRule):
         negligible = np.searchsorted(stakes[order].cumsum(), self._risk * stakes.sum())
         return np.sort(left[order[min(negligible, len(left) - self._finalists) :]])
 
-    def _least_cost(self, offered: Offers, ranked: Ints, left: Ints, belief: Floats) -> float:
+    def _least_cost(self, case: Case, ranked: Ints, left: Ints, belief: Floats) -> float:
         """Of asking the best few features in turn, and stopping at the best time after one."""
         problem, model = self.problem, self.model
-        masses, asked = [belief[left][None]], list[int]()
-        for feature in ranked[:_FORESEEN_FEATURES].tolist():
-            if asked and len(masses[-1]) * model.widths[feature] > _FORESEEN_STATES:
-                break
-            chances = offered.chances[:, model.first_bin[feature] : model.first_bin[feature + 1]]
-            masses.append((masses[-1][:, None] * chances.T).reshape(-1, len(left)))
-            asked.append(feature)
         likeliest = left[np.argsort(-belief[left], kind="stable")[:_MOST_FINALISTS]]
         decisions = np.append(likeliest, np.arange(len(belief), len(problem.decisions)))
         losses = problem.loss[left[:, None], decisions]
-        onward = np.full(len(masses[-1]), np.inf)
-        for feature, before, after in reversed([*zip(asked, masses, masses[1:], strict=False)]):
-            least = np.minimum((after @ losses).min(axis=1), onward).reshape(len(before), -1)
-            onward = offered.prices[feature] * before.sum(axis=1) + least.sum(axis=1)
-        return float(onward[0])
+        order = problem.in_order(ranked[:_FORESEEN_FEATURES].tolist(), case.known)
+        order = order[:_FORESEEN_FEATURES]
+        rows, masses, stages = list(model.rows(case)[:, None]), belief[left], list[Floats]()
+        # Each feature puts an axis for its outcomes in front of the others.
+        for feature, price in zip(order, problem.bills(order, case.known), strict=True):
+            block, outcomes = model.block[feature], np.arange(model.widths[feature])
+            if stages and masses.size * len(outcomes) > _FORESEEN_STATES * len(left):
+                break
+            bills = price + problem.surcharges(np.full_like(outcomes, feature), outcomes)
+            shape, before = (-1, *[1] * masses.ndim), rows[block]
+            rows[block] = before + model.steps(feature, outcomes).reshape(shape)
+            masses = masses * (model.table[rows[block], left] / model.table[before, left])
+            paid = (masses * bills.reshape(shape)).sum(axis=-1)
+            stages.append(np.array([(masses @ losses).min(axis=-1), paid]))
+        onward = np.array(np.inf)
+        for risks, paid in reversed(stages):
+            onward = (paid + np.minimum(risks, onward)).sum(axis=0)
+        return float(onward)
 
 
 def _design(_: Material, options: EliminationOptions) -> Arrays:

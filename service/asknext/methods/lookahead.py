@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from asknext.core.definition import Definition
 from asknext.core.effort import Effort
 from asknext.core.mixture import unmixed
@@ -9,6 +11,7 @@ from asknext.core.problem import Problem
 from asknext.core.rows import Rows
 from asknext.core.states import States
 from asknext.kernels.jit import Ints
+from asknext.kernels.walk import PLAN
 from asknext.methods.datasets.foresight import foresight_fit
 from asknext.methods.definitions.beam import BY_STEPS, Beam
 from asknext.methods.definitions.grid import Grids
@@ -49,7 +52,9 @@ def _from_definition(
 
     def choose(states: States) -> Ints:
         beam.forget()
-        return beam.search(states, BY_STEPS, options.steps).chosen
+        chosen = beam.search(states, BY_STEPS, options.steps).chosen
+        # A search that time or memory cut short has tried only the first features.
+        return np.full_like(chosen, PLAN) if beam.abandoned else chosen
 
     tree = unfold(problem, grid, definition.priors, choose, effort, _MOST_NODES)
     return Fit(tree, notes=grid.notes)

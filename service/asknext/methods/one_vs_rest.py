@@ -12,7 +12,7 @@ from asknext.methods.method import Method
 from asknext.methods.options import option
 from asknext.methods.rules.building import Design, Material, too_many_classes
 from asknext.methods.rules.committee import Committee, CommitteeOptions, design_committee
-from asknext.methods.rules.panels import Question, choose_panel
+from asknext.methods.rules.panels import Question, shared_panel
 
 _MOST_CLASSES = 200
 
@@ -58,8 +58,7 @@ class OneVsRest(Committee):
 def _design(material: Material, options: OneVsRestOptions) -> Arrays:
     problem, classes = material.problem, material.problem.classes
     # One class among many is seldom worth a test by itself, but all members share its price.
-    labels = np.arange(len(classes))
-    shared = choose_panel(material, Question(labels, labels, problem.loss[:, labels]))
+    shared = shared_panel(material)
     order = [classes.index(name) for name in dict.fromkeys([*(options.order or ()), *classes])]
     return design_committee(material, options, _questions(problem), shared) | {
         "order": np.array(order),

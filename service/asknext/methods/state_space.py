@@ -25,6 +25,7 @@ from asknext.methods.rules.hierarchy import (
     design_hierarchy,
     hierarchy_misfits,
 )
+from asknext.methods.rules.likelihoods import Belief
 
 _CACHED_CELLS = 500_000
 _LOG_OF_VAST = 300
@@ -84,6 +85,7 @@ class _RiskBounds:
     def __init__(self, rule: StateSpace, case: Case) -> None:
         self._rule, self._case, self._taken_in = rule, case, 0
         self._digits, self._ratios = rule.model.widths.tolist(), rule.first_ratios.copy()
+        self._belief = Belief(rule.model, case)
 
     def lower(self) -> Floats:
         return np.asarray(self._risks(slice(None)).min(axis=1))
@@ -92,8 +94,7 @@ class _RiskBounds:
         return np.asarray(self._risks(slice(None, None, -1)).max(axis=1))
 
     def another_feature(self) -> int | None:
-        rule, case = self._rule, self._case
-        belief = rule.model.posterior(case, case.way)
+        rule, case, belief = self._rule, self._case, self._belief.now()
         ranked = offers(rule.problem, rule.model, case, np.arange(len(belief)), belief).ranked()
         return int(ranked[0]) if len(ranked) else None
 

@@ -1,5 +1,6 @@
 """A fixed order with too many states to list: stop once the risk is under that stage's limit."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,7 +9,7 @@ from asknext.core.problem import Problem
 from asknext.core.rule import Case, Verdict
 from asknext.core.stored import Arrays, Stored
 from asknext.methods.rules.building import Material, ModelledRule, RuleOptions
-from asknext.methods.rules.likelihoods import normalised
+from asknext.methods.rules.likelihoods import Belief
 from asknext.methods.rules.panels import Forward
 
 _SIMULATED_CASES = 20_000
@@ -26,23 +27,24 @@ class UntilSure(ModelledRule):
         self._limits = stored.amounts("limits", len(self._order)).tolist()
 
     def decide(self, case: Case) -> Verdict:
-        digits: dict[int, int] = {}
+        belief = Belief(self.model, case)
         for feature, limit in zip([*self._order, -1], [*self._limits, np.inf], strict=True):
-            belief = normalised(self.model.log_masses(digits))
-            [decision], [risk] = self.problem.decide_each(belief[None])
+            [decision], [risk] = self.problem.decide_each(belief.now()[None])
             if risk <= limit:
                 break
-            digits[feature] = self.model.digit(case, feature)
+            case.read(feature)
         return Verdict(int(decision))
 
 
 def design_limits(material: Material, options: UntilSureOptions) -> Arrays:
     """Backward induction on simulated cases. Without an order, the most telling feature is next."""
     problem, classes = material.problem, np.arange(len(material.problem.classes))
-    order = list(options.order) or _greedy_order(material)
     forward = Forward(material, classes, _SIMULATED_CASES)
-    risks, bills = [problem.decide_each(forward.beliefs)[1]], []
-    for feature in order:
+    risks, bills, order = [problem.decide_each(forward.beliefs)[1]], [], []
+    for feature in options.order or _greedy_order(material):
+        if risks[-1].max() <= problem.least_own_costs.min():
+            break
+        order.append(feature)
         bills.append(forward.learn(feature))
         risks.append(problem.decide_each(forward.beliefs)[1])
     costs, limits = risks.pop(), []
@@ -56,13 +58,10 @@ def design_limits(material: Material, options: UntilSureOptions) -> Arrays:
     return {"order": np.array(order, dtype=np.int64), "limits": np.array(limits[::-1], np.float64)}
 
 
-def _greedy_order(material: Material) -> list[int]:
+def _greedy_order(material: Material) -> Iterator[int]:
     problem, classes = material.problem, np.arange(len(material.problem.classes))
-    forward, order = Forward(material, classes), list[int]()
-    while not (order and material.effort.spent):
-        if (wanted := forward.best_next(classes, float(problem.loss.max()))) is None:
-            break
+    forward = Forward(material, classes)
+    while (wanted := forward.best_next(classes, float(problem.loss.max()))) is not None:
         for feature in problem.in_order([wanted], forward.known):
             forward.learn(feature)
-            order.append(feature)
-    return order
+            yield feature

@@ -1,7 +1,7 @@
 """What the two votes of Ichino share: small classifiers, and what happens when they disagree."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 
 import numpy as np
 
@@ -10,7 +10,8 @@ from asknext.core.rule import Case, Verdict
 from asknext.core.stored import Arrays, Stored, as_arrays
 from asknext.methods.options import option
 from asknext.methods.rules.building import Material, ModelledRule, RuleOptions
-from asknext.methods.rules.panels import Question, choose_panel
+from asknext.methods.rules.likelihoods import Belief
+from asknext.methods.rules.panels import Question, choose_panel, shared_panel
 
 
 @dataclass(frozen=True)
@@ -26,11 +27,15 @@ def design_committee(
     material: Material,
     options: CommitteeOptions,
     questions: list[Question],
-    paid: Sequence[int] = (),
+    paid: list[int] | None = None,
 ) -> Arrays:
+    """Members that there is no time to choose for share one panel."""
     decisions = material.problem.decisions
     rejection = [] if options.reject_as is None else [decisions.index(options.reject_as)]
-    panels = [choose_panel(material, question, paid=paid) for question in questions]
+    in_time = takewhile(lambda _: not material.effort.spent, questions)
+    panels = [choose_panel(material, question, paid=paid or ()) for question in in_time]
+    if left := len(questions) - len(panels):
+        panels += [shared_panel(material) if paid is None else paid] * left
     return as_arrays("panels", panels) | {"rejection": np.array(rejection, dtype=np.int64)}
 
 
@@ -52,5 +57,5 @@ class Committee(ModelledRule):
     def rejection(self, case: Case) -> Verdict:
         if len(self._rejection):
             return Verdict(int(self._rejection[0]), rejected=True)
-        belief = self.model.posterior(case, case.way)
+        belief = Belief(self.model, case).now()
         return Verdict(int((belief @ self.problem.loss[:, : len(belief)]).argmin()))

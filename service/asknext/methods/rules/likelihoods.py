@@ -2,7 +2,7 @@
 
 import math
 from bisect import bisect_left
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 
 import numpy as np
@@ -13,7 +13,7 @@ from asknext.core.rows import Rows
 from asknext.core.rule import Case
 from asknext.core.stored import Arrays, Stored, as_arrays
 from asknext.kernels.costs import offsets
-from asknext.kernels.jit import Floats, FloatTable, Ints, IntTable
+from asknext.kernels.jit import Flags, Floats, FloatTable, Ints, IntTable
 from asknext.methods.definitions.grid import Grid
 
 # In place of zero, so that logarithms can be subtracted.
@@ -60,15 +60,14 @@ class Likelihoods:
         return np.asarray((digits - self.widths[features]) * self.stride[features])
 
     def log_masses(self, digits: Mapping[int, int]) -> Floats:
-        rows: dict[int, int] = {}
+        return self.log_masses_after({}, digits)
+
+    def log_masses_after(self, rows: dict[int, int], digits: Mapping[int, int]) -> Floats:
+        """`rows` holds earlier digits, as the row of each block, and takes these in too."""
         for feature, digit in digits.items():
             block, unknown, width, stride = self._placing[feature]
             rows[block] = rows.get(block, unknown) + (digit - width) * stride
         return np.asarray(self._log_priors + self.logs.take(list(rows.values()), 0).sum(axis=0))
-
-    def posterior(self, case: Case, features: Iterable[int]) -> Floats:
-        """From some features alone, which are read."""
-        return normalised(self.log_masses({f: self.digit(case, f) for f in features}))
 
     def probabilities(self, values: Floats) -> Floats:
         known = np.flatnonzero(~np.isnan(values)).tolist()
@@ -79,16 +78,20 @@ class Likelihoods:
         """Given what was read: [class, bin] for every feature, and [class, feature] entropies."""
         if self.independent or not case.way:
             return self._first_chances
-        rows, read = self.first_row[1:] - 1, np.array(case.way)
-        digits = np.array([self.digit(case, feature) for feature in case.way])
+        return self._chances_at(self.rows(case), case.known)
+
+    def rows(self, case: Case) -> Ints:
+        """Each block's row in `table`, given what was read."""
+        rows, read = self.first_row[1:] - 1, np.array(case.way, np.int64)
+        digits = np.array([self.digit(case, feature) for feature in case.way], np.int64)
         np.add.at(rows, self.block[read], self.steps(read, digits))
-        return self._chances_at(rows, case.known)
+        return rows
 
     @cached_property
     def _first_chances(self) -> tuple[FloatTable, FloatTable]:
         return self._chances_at(self.first_row[1:] - 1, np.zeros(len(self.widths), np.bool_))
 
-    def _chances_at(self, rows: Ints, known: np.ndarray) -> tuple[FloatTable, FloatTable]:
+    def _chances_at(self, rows: Ints, known: Flags) -> tuple[FloatTable, FloatTable]:
         features = np.repeat(np.arange(len(self.widths)), self.widths)
         here, digits = (
             rows[self.block[features]],
@@ -106,6 +109,19 @@ class Likelihoods:
     def _placing(self) -> list[list[int]]:
         parts = self.block, self.first_row[1:][self.block] - 1, self.widths, self.stride
         return list(np.column_stack(parts).tolist())
+
+
+class Belief:
+    """The class probabilities of a case, which keep up with what it has read."""
+
+    def __init__(self, model: Likelihoods, case: Case) -> None:
+        self._model, self._case, self._taken_in = model, case, 0
+        self._rows: dict[int, int] = {}
+
+    def now(self) -> Floats:
+        new, self._taken_in = self._case.way[self._taken_in :], len(self._case.way)
+        digits = {feature: self._model.digit(self._case, feature) for feature in new}
+        return normalised(self._model.log_masses_after(self._rows, digits))
 
 
 def normalised(logs: Floats) -> Floats:

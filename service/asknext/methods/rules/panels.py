@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from asknext.kernels.jit import FloatTable, Ints, IntTable
+from asknext.kernels.jit import Floats, FloatTable, Ints, IntTable
 from asknext.methods.rules.building import Material
 
 _MOST_CASES, _FEWEST_CASES, _HURRIED_CASES, _MOST_CELLS = 3_000, 300, 80, 3_000_000
@@ -39,7 +39,8 @@ class Forward:
         self.beliefs = np.tile(
             model.priors[classes] / model.priors[classes].sum(), (len(chosen), 1)
         )
-        self.known = self._problem.no_features()
+        self.known, self._effort = self._problem.no_features(), material.effort
+        self._gains = np.zeros(len(self.known))
 
     def learn(self, feature: int) -> float:
         """Returns the mean bill."""
@@ -56,20 +57,28 @@ class Forward:
         return 0.0 if feature in self._paid else bill
 
     def best_next(self, sides: Ints, dearest: float = np.inf) -> int | None:
-        """The feature that tells the most about each case's side, for its price."""
+        """The feature that tells the most about each case's side, for its price.
+
+        Once time is up, each is taken to tell what it did when that was last worked out.
+        """
         prices = self._problem.full_prices(self.known, self._problem.no_features())
         prices[self._paid] = np.where(self.known[self._paid], np.inf, 0)
         features = np.flatnonzero(prices < dearest)
         if not len(features):
             return None
+        if not (self._effort.spent and self._gains.any()):
+            # Features that tell nothing alone may do so together, so the cheapest is tried.
+            self._gains[features] = np.maximum(self._told(sides, features), _LEAST_GAIN)
+        rates = self._gains[features] / (prices[features] + 1e-200)
+        return int(features[np.argmax(rates >= rates.max() * (1 - 1e-9))])
+
+    def _told(self, sides: Ints, features: Ints) -> Floats:
         stakes = self.beliefs * self._emphasis
         own = stakes * (sides == sides[self.labels, None])
         after = np.log(self._chances(own, features) / self._chances(stakes, features) + 1e-6)
         before = np.log(own.sum(axis=1) / stakes.sum(axis=1) + 1e-6)
-        gains = (self.shares * self._emphasis[self.labels]) @ (after - before[:, None])
-        # Features that tell nothing alone may do so together, so the cheapest of them is tried.
-        rates = np.maximum(gains, _LEAST_GAIN) / (prices[features] + 1e-200)
-        return int(features[np.argmax(rates >= rates.max() * (1 - 1e-9))])
+        stakes = self.shares * self._emphasis[self.labels]
+        return np.asarray(stakes @ (after - before[:, None]))
 
     def _chances(self, masses: FloatTable, features: Ints) -> FloatTable:
         """[case, feature]: the mass that is left once the case's own answer is known."""
@@ -92,8 +101,6 @@ def choose_panel(
     material: Material, question: Question, given: Sequence[int] = (), paid: Sequence[int] = ()
 ) -> list[int]:
     """Add the most telling features in turn, and keep as many as cost least with the loss."""
-    if paid and material.effort.spent:
-        return list(paid)
     most_cases = _HURRIED_CASES if material.effort.spent else _MOST_CASES
     forward, panel = Forward(material, question.classes, most_cases, paid), []
     if not len(forward.labels):
@@ -116,6 +123,10 @@ def choose_panel(
         idle += wanted not in paid
         if (total := bill + loss()) < least * (1 - 1e-9):
             least, kept, idle = total, len(panel), 0
-        if material.effort.spent:
-            break
     return panel[:kept]
+
+
+def shared_panel(material: Material) -> list[int]:
+    """For one classifier of all the classes."""
+    labels = np.arange(len(material.problem.classes))
+    return choose_panel(material, Question(labels, labels, material.problem.loss[:, labels]))
