@@ -122,3 +122,10 @@ def test_rows_may_have_a_gap_in_a_prerequisite(method):
     rows += [{"first": None, "x": x, "z": "y", "y": x} for x in "ab"]
     version = build(problem, rows, folds=0, **method)
     assert [version.interview(row)[0]["decision"] for row in rows[:6]] == list("ababab")
+
+
+def test_strict_partition_spreads_its_cuts_over_the_numbers(monkeypatch):
+    monkeypatch.setattr("asknext.methods.partition._MOST_STRICT_WORK", 2000 * 300)
+    problem, rows = noisy_table(2000, seed=0)
+    version = build(problem, rows, name="partition", strict=True, max_cuts=5, folds=0)
+    assert version.report["expected"]["loss"] == 0

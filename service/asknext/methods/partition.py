@@ -1,7 +1,7 @@
 """Cut the whole space into a table of cells, and then turn that table into a cheap tree."""
 
 from dataclasses import dataclass, replace
-from itertools import islice, takewhile
+from itertools import islice, product, takewhile
 
 import numpy as np
 
@@ -24,6 +24,7 @@ _INTERVALS = 33
 _CUT_CELLS, _FEWEST_CUT_ROWS, _MOST_CUT_ROWS = 600_000, 3_000, 30_000
 _PATIENCE = 6
 _RIVAL_CELLS = 200_000
+_CUTS_A_TURN = (64, 256, 1024)
 _MOST_STRICT_WORK = 300_000_000  # rows times thresholds
 
 # The thresholds of each feature that is cut. A category has none, and is cut by outcome.
@@ -156,19 +157,22 @@ def _cut_until_pure(problem: Problem, grid: Grid, rows: Rows, masses: FloatTable
     for feature in grid:
         cells = refined(cells, parts(feature))
     prices = problem.first_prices
-    for feature in sorted(range(len(prices)), key=lambda f: (f not in grid, prices[f])):
+    features = sorted(range(len(prices)), key=lambda f: (f not in grid, prices[f]))
+    # A few cuts in each of several numbers part as many rows as very many cuts in one.
+    turns = [*product(_CUTS_A_TURN, features[: len(grid)]), *product([len(rows)], features)]
+    for most, feature in turns:
         mixed = in_mixed_cells(masses, cells)
+        if not mixed.any():
+            break
         values, own = rows.values[mixed, feature], cells[mixed]
         order = np.lexsort((values, own))
         values, own = values[order], own[order]
         differ = np.flatnonzero((np.diff(own) == 0) & (np.diff(values) > 0))
         if len(differ):
-            cuts = (
-                between(values[differ], values[differ + 1])
-                if problem.numeric[feature]
-                else np.empty(0)
-            )
-            grid[feature] = np.union1d(grid.get(feature, []), cuts)
+            grid.setdefault(feature, np.empty(0))
+            if problem.numeric[feature]:
+                some = differ[np.argsort(values[differ])][:: 1 + len(differ) // most]
+                grid[feature] = np.union1d(grid[feature], between(values[some], values[some + 1]))
             cells = refined(cells, parts(feature))
     return cells
 
