@@ -6,7 +6,7 @@ import pytest
 from asknext.errors import Refusal
 from asknext.methods import METHODS
 from tests.building import build
-from tests.methods.made_up import noisy_table, weak_tests
+from tests.methods.made_up import noisy_table, scattered_classes, weak_tests
 from tests.methods.served import served_cost
 from tests.oracles.costs import loss_table, may_ask, outcome_cost, price
 from tests.oracles.definition import Definition
@@ -122,3 +122,10 @@ def test_a_rule_is_served_and_billed_alike_whether_or_not_it_was_unrolled(method
         assert bare.interview(row)[0]["probabilities"] == pytest.approx(
             whole.interview(row)[0]["probabilities"]
         )
+
+
+@pytest.mark.parametrize(("count", "classes", "features"), [(600, 3, 10), (2000, 100, 30)])
+def test_the_baseline_of_all_features_does_not_depend_on_the_time_limit(count, classes, features):
+    problem, rows = scattered_classes(count, classes, features, spread=2)
+    version = build(problem, rows, name="top_down", time_limit=0.01, max_depth=0, folds=0)
+    assert version.report["baselines"]["all_features"] == pytest.approx(features, abs=10)

@@ -6,16 +6,21 @@ from functools import reduce
 import numpy as np
 
 from asknext.core.definition import Definition
+from asknext.core.effort import Effort
 from asknext.core.mixture import Tabulated, unmixed
 from asknext.core.problem import Problem
 from asknext.core.rows import Rows
-from asknext.kernels.jit import Flags, Floats
+from asknext.core.stored import Stored
+from asknext.kernels.jit import Floats, FloatTable
 from asknext.methods.datasets.binning import bin_rows
 from asknext.methods.datasets.forest import Forest
+from asknext.methods.rules.likelihoods import Likelihoods, of_rows
 
 _EXACT_CELLS = 2_500_000
 _SIMULATED_CELLS = 5_000_000
 _FOREST_CELLS, _FOREST_ROWS, _FOREST_TREES = 40_000, 2_000, 20
+_FOREST_WORK = 3_000_000  # cells times classes
+_ROWS_A_CLASS, _JUDGED_ROWS, _INTERVALS = 20, 200, 8
 
 
 def no_features(problem: Problem, priors: Floats) -> float:
@@ -66,18 +71,36 @@ def all_features_of_definition(
     return float(bill + problem.decide_each(masses)[1].sum())
 
 
-def all_features_of_rows(
-    problem: Problem, rows: Rows, rng: np.random.Generator, stop: Flags
-) -> float:
-    """The loss is that of a small random forest, on rows that its trees never saw."""
+def all_features_of_rows(problem: Problem, rows: Rows, rng: np.random.Generator) -> float:
+    """The loss is that of a quick model, on rows that it never saw. Counts bound the work."""
     bill = float(problem.bills(problem.declared_order).sum())
     for feature in _with_outcome_costs(problem):
         extras = problem.surcharges(np.full(len(rows), feature), rows.values[:, feature])
         bill += float(np.average(extras, weights=rows.weights))
-    features = len(problem.features)
-    rows = rows.at_most(min(max(_FOREST_CELLS // features, 200), _FOREST_ROWS), rng)
+    few = rows.at_most(min(max(_FOREST_CELLS // len(problem.features), 200), _FOREST_ROWS), rng)
+    if len(rows) < 2 * _JUDGED_ROWS or few.values.size * len(problem.classes) <= _FOREST_WORK:
+        judged, masses = few, _by_forest(problem, few, rng)
+    else:
+        rows = rows.at_most(_ROWS_A_CLASS * len(problem.classes) + _FOREST_ROWS, rng)
+        unseen = rng.permutation(len(rows)) < max(_JUDGED_ROWS, len(rows) // 20)
+        judged, masses = rows[unseen], _by_likelihoods(problem, rows[~unseen], rows[unseen])
+    losses = problem.loss[judged.labels, problem.decide_each(masses)[0]]
+    return bill + float(np.average(losses, weights=judged.weights))
+
+
+def _by_forest(problem: Problem, rows: Rows, rng: np.random.Generator) -> FloatTable:
     level, factors = rows.levelled(len(problem.classes))
-    sample, tried = bin_rows(problem, level, 16), math.isqrt(features) + 1
-    forest = Forest.fit(problem, level, sample, _FOREST_TREES, tried, rng, stop)
-    decisions, _ = problem.decide_each(forest.out_of_bag * factors)
-    return bill + float(np.average(problem.loss[rows.labels, decisions], weights=rows.weights))
+    sample, tried = bin_rows(problem, level, 16), math.isqrt(len(problem.features)) + 1
+    forest = Forest.fit(problem, level, sample, _FOREST_TREES, tried, rng, Effort().stop)
+    return forest.out_of_bag * factors
+
+
+def _by_likelihoods(problem: Problem, training: Rows, judged: Rows) -> FloatTable:
+    """Among very many classes a forest is slow, and a small one tells little."""
+    cuts = {}
+    for feature in np.flatnonzero(problem.numeric).tolist():
+        ordered = np.sort(training.values[:, feature])
+        measured = ordered[~np.isnan(ordered)]
+        cuts[feature] = np.unique(measured[:: 1 + len(measured) // _INTERVALS][1:])
+    model = Likelihoods(problem, Stored(of_rows(problem, training, cuts)))
+    return np.array([model.probabilities(values) for values in judged.values])

@@ -52,8 +52,7 @@ def build(
     reporter, rng = _Reporter(effort, options.time_limit, on_progress), options.rng("baselines")
     effort = replace(effort, improved=reporter.improved)
     if isinstance(population, Rows):
-        with effort.share(0.1) as part:
-            everything = baselines.all_features_of_rows(problem, population, rng, part.stop)
+        everything = baselines.all_features_of_rows(problem, population, rng)
     else:
         everything = baselines.all_features_of_definition(problem, population, rng)
     trials = Trials(problem, population, method, options, reporter.stage)
