@@ -8,7 +8,7 @@ import numpy as np
 from asknext.kernels.jit import Floats, FloatTable, Ints, IntTable
 from asknext.methods.rules.building import Material
 
-_MOST_CASES, _FEWEST_CASES, _HURRIED_CASES, _MOST_CELLS = 3_000, 300, 80, 3_000_000
+_MOST_CASES, _FEWEST_CASES, _MOST_CELLS = 3_000, 300, 3_000_000
 _USUAL_CLASSES = 50  # with more, fewer cases are followed
 _PATIENCE = 4
 _LEAST_GAIN = 1e-9
@@ -101,7 +101,7 @@ def choose_panel(
     material: Material, question: Question, given: Sequence[int] = (), paid: Sequence[int] = ()
 ) -> list[int]:
     """Add the most telling features in turn, and keep as many as cost least with the loss."""
-    most_cases = _HURRIED_CASES if material.effort.spent else _MOST_CASES
+    most_cases = _FEWEST_CASES if material.effort.spent else _MOST_CASES
     forward, panel = Forward(material, question.classes, most_cases, paid), []
     if not len(forward.labels):
         return []
