@@ -2,6 +2,8 @@ import csv
 import io
 import re
 
+import pytest
+
 from asknext.formats.exports import export
 from tests.building import build
 from tests.formats.exports.samples import (
@@ -41,6 +43,11 @@ def test_so_it_does_with_awkward_names_and_thresholds(api):
         assert_read_back_decides_alike(api, version, 60)
     named_decision = build(one_test_tells_all(["a", "b"], "decision"))
     assert_read_back_decides_alike(api, named_decision, target="decision_")
+
+
+@pytest.mark.parametrize("names", [["refer", "1", "2"], ["1.0", "2.50", "1e3"]])
+def test_so_it_does_with_names_that_are_numbers(api, names):
+    assert_read_back_decides_alike(api, build(one_test_tells_all(names)))
 
 
 def test_a_tree_that_asks_nothing_is_read_back_with_its_classes(api):

@@ -2,14 +2,16 @@
 
 import csv
 import io
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Sequence
 from functools import cache
 
 from asknext.formats.exports import phrases
 from asknext.formats.exports.conditions import Condition, Intervals
 from asknext.formats.exports.limits import MAX_CELLS, joined, too_large
 from asknext.formats.exports.view import View
-from asknext.formats.tables.cells import write_name, write_names, write_outcomes
+from asknext.formats.tables.cells import in_quotes, write_name, write_names, write_outcomes
+from asknext.formats.tables.numbers import ANY_NUMBER
 
 _BYTE_ORDER_MARK = "\ufeff"  # without which Excel does not take a file for UTF-8
 
@@ -30,11 +32,15 @@ def _rows(view: View) -> Iterator[list[str]]:
     def cell(feature: str, condition: Condition) -> str:
         if isinstance(condition, Intervals):
             return "; ".join(phrases.ranges(condition))
-        return write_outcomes(condition.names, view.features[feature]["outcomes"])
+        outcomes = view.features[feature]["outcomes"]
+        if len(condition) < len(outcomes) and _need_quotes(outcomes):
+            return ", ".join(map(in_quotes, condition.names))
+        return write_outcomes(condition.names, outcomes)
 
     own_columns = [_unused(name, view) for name in ["cut"] * is_cut + ["decision"]]
     yield [write_name(name) for name in features + own_columns]
-    decisions = write_names(view.decisions)
+    exact = [in_quotes(name) for name in view.decisions]
+    decisions = exact if _need_quotes(view.decisions) else write_names(view.decisions)
     for node, given in view.paths():
         if node.kind == "ask":
             continue
@@ -45,6 +51,12 @@ def _rows(view: View) -> Iterator[list[str]]:
             yield [*cells, f"go on from node {node.id}", ""]
         else:
             yield [*cells, phrases.PLANNED, ""]
+
+
+def _need_quotes(names: Sequence[str]) -> bool:
+    """An upload respells a column of fractions, and takes a word above numbers for their unit."""
+    has_number = any(re.fullmatch(ANY_NUMBER, name) for name in names)
+    return has_number and not all(map(str.isdecimal, names))
 
 
 def _unused(heading: str, view: View) -> str:
