@@ -5016,7 +5016,8 @@ components:
           enum:
           - auto
           description: The cheapest policy for new cases. A definition is solved as by `exact`. From a
-            dataset, a small tree is distilled from a smoother model of the rows.
+            dataset, a small tree is distilled from a smoother model of the rows. Where adding up the
+            evidence of many features is far cheaper, that is done instead.
         time_limit:
           type: number
           default: 60.0
@@ -5035,6 +5036,13 @@ components:
           minimum: 0
           maximum: 100
           description: 'Datasets only: folds for the cross-validated estimate. 0 skips it.'
+        tree_only:
+          type:
+          - boolean
+          - 'null'
+          default: null
+          description: Keep to a tree that can be printed whole, even if adding up evidence would cost
+            far less.
       additionalProperties: false
     ExactMethod:
       type: object

@@ -43,7 +43,8 @@ class Verdict(NamedTuple):
 
 
 class Rule(Protocol):
-    stored: Stored  # all that it is made from, but for the problem
+    problem: Problem  # with the losses that it was designed for
+    stored: Stored  # all else that it is made from
 
     def decide(self, case: Case) -> Verdict: ...
 

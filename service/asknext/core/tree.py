@@ -43,6 +43,10 @@ class Tree:
     def hands_over(self) -> bool:
         return bool((self.nodes.feature == PLAN).any())
 
+    @property
+    def splits(self) -> int:
+        return int(np.count_nonzero(self.nodes.edge_count > 1))
+
     def paths(self, problem: Problem, start: int = 0, known: Flags | None = None) -> Paths:
         """Of the subtree at `start`, for a case that knows some features already."""
         size, known = len(self), problem.no_features() if known is None else known.copy()

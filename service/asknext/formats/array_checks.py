@@ -23,7 +23,8 @@ Arrays = Mapping[str, NDArray[Any]]
 MAX_DEPTH = 3_000  # a split for each level that a learner grows, and a question for each feature
 
 _VAST = 1e60  # products of two such amounts stay finite
-_OF_EVERY_VERSION = {*Nodes._fields, "decision", "ended", "steering_loss"}
+_LOSSES = ("steering_loss", "designed_loss")
+_OF_EVERY_VERSION = {*Nodes._fields, "decision", "ended", *_LOSSES}
 _OF_A_DATASET = {"probabilities", *(f"sample_{name}" for name in Sample._fields)}
 _CHECKED_ON_OPENING = ("rule_", "seen_")
 
@@ -42,8 +43,8 @@ def check_arrays(arrays: Arrays, problem: Problem, learnt: bool) -> None:
     _check_edges(tree)
     _check_paths(tree, problem)
     _within(arrays, "ended", np.float64, (len(tree),), 0, 1 + 1e-6)
-    if "steering_loss" in arrays:
-        _within(arrays, "steering_loss", np.float64, problem.loss.shape, 0, _VAST)
+    for name in arrays.keys() & _LOSSES:
+        _within(arrays, name, np.float64, problem.loss.shape, 0, _VAST)
     if learnt:
         shape = len(tree), len(problem.classes)
         sums = _within(arrays, "probabilities", np.float64, shape, 0, 1 + 1e-6).sum(axis=1)

@@ -13,13 +13,16 @@ from asknext.methods.definitions.explain import explain_definition
 from asknext.methods.definitions.planner import DefinitionPlanner
 from asknext.methods.explanation import MOST_WEIGHT
 from asknext.methods.rules.planner import LikelihoodPlanner
+from asknext.methods.tally.planner import TallyPlanner
 
 _ALTERNATIVES = 5
 
 
 def explanation(model: Model, evidence: Evidence, step: Step) -> Json:
     policy, planner, rows = model.policy, model.policy.planner, None
-    if isinstance(planner, LikelihoodPlanner):
+    if isinstance(planner, TallyPlanner):
+        found = planner.explain(policy, evidence, step)
+    elif isinstance(planner, LikelihoodPlanner):
         by_rule = step._replace(read=policy.used(evidence, step))
         found = explain_definition(policy, planner.by_model, planner.in_digits(evidence), by_rule)
     elif isinstance(planner, SamplePlanner):

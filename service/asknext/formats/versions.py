@@ -5,7 +5,8 @@ Format 1 is the problem as JSON, and a NumPy archive without pickles: the fields
 Where floors raised the losses that the policy chooses by, those are in `steering_loss`.
 
 Format 2 adds arrays that are optional: `seen_*` (see `formats.seen`), and `rule_*` where the
-tree hands over to a rule, whose class says what they are.
+tree hands over to a rule, whose class says what they are. A rule goes by `designed_loss`, if
+the planner's losses were raised past its own.
 """
 
 import io
@@ -43,7 +44,7 @@ from asknext.methods.build import build
 from asknext.methods.datasets.planner import SamplePlanner
 from asknext.methods.definitions.grid import DOZEN_STATES
 from asknext.methods.definitions.planner import DefinitionPlanner
-from asknext.methods.rules.planner import dataset_planner
+from asknext.methods.planners import dataset_planner
 from asknext.methods.tables import taking_tables
 from asknext.methods.trial import Trial
 
@@ -125,6 +126,8 @@ def _pack(trial: Trial, population: Definition | Rows, method: str) -> bytes:
     if isinstance(population, Rows):
         arrays |= seen_arrays(tree, population)
     if rule := trial.policy.rule:
+        if not np.array_equal(rule.problem.loss, trial.policy.steering.loss):
+            arrays["designed_loss"] = rule.problem.loss
         arrays["rule_method"] = np.array(list(method.encode()))
         arrays |= {f"rule_{name}": part for name, part in rule.stored.arrays.items()}
     archive = io.BytesIO()
@@ -143,7 +146,7 @@ def open_version(format: int, problem: Json, payload: bytes) -> Model:
     nodes = Nodes(*(arrays[name] for name in Nodes._fields))
     tree = Tree(nodes, arrays["decision"], arrays.get("probabilities"))
     steering = replace(core, loss=arrays.get("steering_loss", core.loss))
-    rule = _rule(steering, arrays)
+    rule = _rule(replace(core, loss=arrays.get("designed_loss", steering.loss)), arrays)
     planner: Planner
     if "sample_bins" in arrays:
         sample = Sample(*(arrays[f"sample_{name}"] for name in Sample._fields))

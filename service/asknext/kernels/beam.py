@@ -20,6 +20,7 @@ from asknext.kernels.costs import (
     price_each,
     price_with_prerequisites,
     surcharge,
+    take_best,
     total_of,
 )
 from asknext.kernels.jit import (
@@ -151,23 +152,11 @@ def _score(search: Search, mass: Floats, prices: Floats) -> float:
 
 
 @inlined
-def _take_best(score: Floats) -> tuple[int, float]:
-    """Strike out the best feature left, and return it with its score."""
-    best, highest = NOTHING, -0.5
-    for feature in range(len(score)):
-        if score[feature] > highest:
-            best, highest = feature, score[feature]
-    if best != NOTHING:
-        score[best] = -1.0
-    return best, max(highest, 0.0)
-
-
-@inlined
 def _tail(score: Floats, entropy: float) -> float:
     """A guess at what finishing will cost: the entropy left, bought at the best few rates."""
     rate = 1e-200
     for _ in range(3):
-        rate += min(_take_best(score)[1], 1e100) / 3
+        rate += min(take_best(score)[1], 1e100) / 3
     return _TAIL_FACTOR * entropy / rate
 
 
@@ -188,7 +177,7 @@ def _shortlist(search: Search, breadth: Breadth, depth: int, stop: float, allowa
             search.score[feature] = -1.0
     matters = breadth.widen_above
     for _ in range(len(prices)):
-        feature, rate = _take_best(search.score)
+        feature, rate = take_best(search.score)
         if feature == NOTHING:
             break
         if allowance < np.inf and not affordable(
@@ -277,6 +266,8 @@ def value(
             condition(search, block)
         if beats(guess, best):
             best, best_cost, choice = guess, cost, feature
+        if search.outcome[ABANDONED]:
+            break
 
     search.key[0] = _rounded_bits(allowance)
     entry = add(search.memo, search.key)

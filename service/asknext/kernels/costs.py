@@ -191,6 +191,18 @@ def total_of(mass: Floats) -> float:
 
 
 @inlined
+def take_best(scores: Floats) -> tuple[int, float]:
+    """Strike out the best feature left, and return it with its score. Negative ones are out."""
+    best, highest = NOTHING, -0.5
+    for feature in range(len(scores)):
+        if beats(highest, scores[feature]):
+            best, highest = feature, scores[feature]
+    if best != NOTHING:
+        scores[best] = -1.0
+    return best, max(highest, 0.0)
+
+
+@inlined
 def usual_loss(losses: Losses, mass: Floats) -> float:
     usual = 0.0
     for label in range(len(mass)):

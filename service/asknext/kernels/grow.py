@@ -15,6 +15,7 @@ from asknext.kernels.costs import (
     price,
     price_with_prerequisites,
     risk_of,
+    take_best,
     total_of,
     worst_surcharge,
 )
@@ -125,17 +126,6 @@ def _score_features(
 
 
 @inlined
-def _take_best(scores: Floats) -> int:
-    best, highest = NOTHING, 0.0
-    for feature, score in enumerate(scores):
-        if beats(highest, score):
-            best, highest = feature, score
-    if best != NOTHING:
-        scores[best] = 0.0
-    return best
-
-
-@inlined
 def _partition(grower: Grower, rows: Ints, feature: int, cut: int) -> tuple[int, int]:
     """Order the rows as inside, the rest, gaps. Returns where the first two parts end."""
     sample, spare = grower.sample, grower.spare
@@ -214,8 +204,8 @@ def grow(grower: Grower, style: Style, rows: Ints, node: int, depth: int, budget
     chosen, cut, least = NOTHING, 0, np.inf
     greedy = Style(style[0], style[1], style[2], style[3], style[4], style[5], style[6], depth)
     for _ in range(style.rivals if depth < style.rival_depth else 1):
-        rival, cost = _take_best(grower.scores[level]), 0.0
-        if rival == NOTHING:
+        (rival, score), cost = take_best(grower.scores[level]), 0.0
+        if score == 0:
             break
         if depth < style.rival_depth:
             cost = _split(

@@ -28,16 +28,15 @@ class Everything:
     """For a definition with too many states to list. It needs nothing stored."""
 
     def __init__(self, problem: Problem, stored: Stored) -> None:
-        self.stored, self._order = stored, problem.declared_order
-        self._classes = len(problem.classes)
+        self.problem, self.stored = problem, stored
 
     def decide(self, case: Case) -> Verdict:
-        for feature in self._order:
+        for feature in self.problem.declared_order:
             case.read(feature)
         return Verdict(None)
 
     def probabilities(self, values: Floats) -> Floats:
-        return np.full(self._classes, 1 / self._classes)
+        return np.full(classes := len(self.problem.classes), 1 / classes)
 
 
 def _from_definition(problem: Problem, definition: Definition, _: Options, effort: Effort) -> Fit:

@@ -11,7 +11,7 @@ from asknext.core.problem import Problem
 from asknext.core.rows import Rows
 from asknext.errors import Fault
 from asknext.methods.datasets.binning import thinned
-from asknext.methods.datasets.distil import split_penalty, taught_sample
+from asknext.methods.datasets.distil import Lesson, split_penalty
 from asknext.methods.definitions.grid import Grids
 from asknext.methods.method import Fit, Method
 from asknext.methods.options import Options, option
@@ -81,7 +81,7 @@ def _from_definition(
 
 def _from_dataset(problem: Problem, rows: Rows, options: FixedOrderOptions, effort: Effort) -> Fit:
     rng, intervals = options.rng("fixed order"), options.intervals or ROW_INTERVALS
-    sample, notes = taught_sample(problem, rows, effort, rng), tuple[str, ...]()
+    sample, notes = Lesson.of(problem, rows, effort, rng).sample, tuple[str, ...]()
     population, penalty = SampleBranching(sample, intervals), split_penalty(problem, sample)
     if not (order := _given(problem, options.order)):
         few = thinned(sample, _SEARCH_ROWS, rng)

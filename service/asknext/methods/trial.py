@@ -20,7 +20,7 @@ from asknext.methods.datasets.planner import PLANNING_ROWS, SamplePlanner
 from asknext.methods.definitions.planner import DefinitionPlanner
 from asknext.methods.method import Fit, Method
 from asknext.methods.options import Options
-from asknext.methods.rules.planner import dataset_planner
+from asknext.methods.planners import dataset_planner
 
 # A fold's tree that time left so many times smaller than the stored one says nothing about it.
 _STUNTED = 2
@@ -75,7 +75,7 @@ class Trials:
         """The same tree, with a planner that chooses by other losses."""
         steering, planner = replace(self.problem, loss=loss), policy.planner
         if isinstance(planner, SamplePlanner):
-            planner = dataset_planner(steering, policy.tree, planner.sample, None)
+            planner = dataset_planner(steering, policy.tree, planner.sample, policy.rule)
         else:
             assert isinstance(self.population, Definition)
             planner = DefinitionPlanner(steering, self.population)

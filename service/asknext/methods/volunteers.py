@@ -25,8 +25,6 @@ def hold_for_volunteers(
     trials: Trials, trial: Trial, floors: Floats, effort: Effort
 ) -> tuple[Trial, tuple[str, ...]]:
     policies = [fold.policy for fold in trial.folds] or [trial.policy]
-    if any(policy.rule for policy in (trial.policy, *policies)):
-        return trial, (_NOT_SHOWN.format("a rule keeps the losses that it was designed with"),)
     problem, loss, notes = trials.problem, trial.policy.steering.loss, tuple[str, ...]()
     cases = _cases(trials, trial, floors)
     with effort.share(0.7) as part:

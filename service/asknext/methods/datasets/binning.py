@@ -97,6 +97,11 @@ def thinned(sample: Sample, count: int, rng: np.random.Generator) -> Sample:
     return sample._replace(bins=np.ascontiguousarray(sample.bins[:, kept]), mass=mass)
 
 
+def values_of(sample: Sample) -> FloatTable:
+    """A value for each cell, which every threshold treats like the real one."""
+    return np.ascontiguousarray(sample.upper[sample.first_bin[:-1] + sample.bins.T])
+
+
 def totals(masses: FloatTable, groups: Ints, count: int = 0) -> FloatTable:
     """The class masses of each group of rows."""
     sums = [np.bincount(groups, own, count) for own in masses.T]

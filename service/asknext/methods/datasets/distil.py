@@ -4,11 +4,14 @@ Real tables are small, and a tree that fits them closely is dear on new cases. T
 smooth the evidence that each split is judged on.
 """
 
+from dataclasses import dataclass
+
 import numpy as np
 
 from asknext.core.effort import Effort
 from asknext.core.problem import Problem
 from asknext.core.rows import Rows
+from asknext.kernels.jit import Floats
 from asknext.kernels.sample import Sample
 from asknext.methods.datasets.binning import choose_cuts, fitting_memory, make_sample, thinned
 from asknext.methods.datasets.greedy import Grown, grow_tree, priced_style
@@ -43,24 +46,28 @@ def split_penalty(problem: Problem, sample: Sample) -> float:
     return noise_in_errors(sample) * float(masses @ problem.regrets / masses.sum())
 
 
-def taught_sample(problem: Problem, rows: Rows, effort: Effort, rng: np.random.Generator) -> Sample:
-    """The real rows, and if they are few, made-up ones as well."""
-    rows = fitting_memory(problem, rows, rng)
-    cuts, _ = choose_cuts(problem, rows.at_most(_CUT_ROWS, rng), _INTERVALS)
-    values, masses = rows.values, rows.masses(len(problem.classes))
-    cells = (len(rows) + _INVENTED_ROWS) * len(problem.features) * len(problem.classes)
-    if len(rows) <= _TAUGHT_ROWS and cells <= _TAUGHT_CELLS:
-        level, factors = rows.levelled(len(problem.classes))
-        with effort.share(0.5) as teaching:
-            teacher = Teacher(problem, level, cuts, rng, teaching.stop)
-        if not teaching.spent:
-            invented, shares = teacher.invent(_INVENTED_ROWS, rng)
-            real_share = len(rows) / (len(rows) + _TEACHER_WORTH)
-            values = np.vstack([values, invented])
-            masses = np.vstack(
-                [real_share * masses, (1 - real_share) * len(rows) * shares * factors]
-            )
-    return make_sample(problem, cuts, values, masses)
+@dataclass(frozen=True)
+class Lesson:
+    sample: Sample  # the real rows, and if they are few, made-up ones as well
+    cuts: dict[int, Floats]
+    teacher: Teacher | None
+
+    @classmethod
+    def of(cls, problem: Problem, rows: Rows, effort: Effort, rng: np.random.Generator) -> "Lesson":
+        rows = fitting_memory(problem, rows, rng)
+        cuts, _ = choose_cuts(problem, rows.at_most(_CUT_ROWS, rng), _INTERVALS)
+        values, masses = rows.values, rows.masses(len(problem.classes))
+        cells = (len(rows) + _INVENTED_ROWS) * len(problem.features) * len(problem.classes)
+        if len(rows) <= _TAUGHT_ROWS and cells <= _TAUGHT_CELLS:
+            with effort.share(0.5) as teaching:
+                teacher = Teacher(problem, rows, cuts, rng, teaching.stop)
+            if not teaching.spent:
+                invented, shares = teacher.invent(_INVENTED_ROWS, rng)
+                real_share = len(rows) / (len(rows) + _TEACHER_WORTH)
+                values = np.vstack([values, invented])
+                masses = np.vstack([real_share * masses, (1 - real_share) * len(rows) * shares])
+                return cls(make_sample(problem, cuts, values, masses), cuts, teacher)
+        return cls(make_sample(problem, cuts, values, masses), cuts, None)
 
 
 def _cheapest(grown: list[Grown]) -> int:
@@ -71,7 +78,7 @@ def _cheapest(grown: list[Grown]) -> int:
 
 def distil(problem: Problem, rows: Rows, options: Options, effort: Effort) -> Fit:
     rng = options.rng("distil")
-    sample = taught_sample(problem, rows, effort, rng)
+    sample = Lesson.of(problem, rows, effort, rng).sample
     return Fit(grow_student(problem, sample, effort, rng).tree, sample=sample)
 
 

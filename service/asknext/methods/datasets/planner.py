@@ -18,7 +18,7 @@ from asknext.kernels.costs import NOTHING, fits_budget
 from asknext.kernels.grow import Style
 from asknext.kernels.jit import Flags, Floats, FloatTable, Ints
 from asknext.kernels.sample import Sample
-from asknext.methods.datasets.binning import totals
+from asknext.methods.datasets.binning import totals, values_of
 from asknext.methods.datasets.distil import noise_in_errors, split_penalty
 from asknext.methods.datasets.greedy import priced_style, unpriced
 from asknext.methods.datasets.ground import Ground, ground_for
@@ -38,6 +38,11 @@ class Fresh(NamedTuple):
 
 def _mask(packed: bytes) -> Flags:
     return np.frombuffer(packed, dtype=np.bool_).copy()
+
+
+def recall_of(masses: FloatTable, decisions: Ints) -> Floats:
+    found = (masses * (decisions[:, None] == np.arange(masses.shape[1]))).sum(axis=0)
+    return np.asarray(found / np.maximum(masses.sum(axis=0), 1e-300))
 
 
 class SamplePlanner:
@@ -81,8 +86,7 @@ class SamplePlanner:
             return np.zeros(len(self._priors))
         masses = self.weighed(evidence.priors).mass[fresh.rows]
         decisions = fresh.tree.decision[fresh.tree.descend(self.values[fresh.rows])]
-        found = (masses * (decisions[:, None] == np.arange(masses.shape[1]))).sum(axis=0)
-        return np.asarray(found / np.maximum(masses.sum(axis=0), 1e-300))
+        return recall_of(masses, decisions)
 
     def locate(self, evidence: Evidence) -> tuple[int, Fresh | None]:
         """The case's node in the stored tree, and the plan for the rows that are like it."""
@@ -109,10 +113,7 @@ class SamplePlanner:
 
     @cached_property
     def values(self) -> FloatTable:
-        """A value for each cell of the sample, which every threshold treats like the real one."""
-        return np.ascontiguousarray(
-            self.sample.upper[self.sample.first_bin[:-1] + self.sample.bins.T]
-        )
+        return values_of(self.sample)
 
     def _likeness_tree(self, known: bytes, node: int) -> tuple[Tree, Ints, Ints]:
         """For the rows that come to a stored node: the tree, the rows, and the leaf of each."""

@@ -33,6 +33,7 @@ class Teacher:
         stop: Flags,
     ) -> None:
         self._problem, self._gaps = problem, np.isnan(rows.values)
+        rows, self._class_factors = rows.levelled(len(problem.classes))
         # A gap is evidence of nothing, so it gets the value of a row drawn at random.
         self._rows = rows = Rows(_fill_gaps(rows.values, rng), rows.labels, rows.weights)
         self._ranks = {feature: _normal_scores(rows.values[:, feature]) for feature in cuts}
@@ -82,7 +83,7 @@ class Teacher:
         values, labels, weights = rows.values[origin], rows.labels[origin], 1 / rarity[origin]
         self._swap_cells(values, labels, _SWAPS * spread, rng)
         self._add_noise(values, labels, spread, rng)
-        masses = self._predict(values) * (weights / weights.sum())[:, None]
+        masses = self._predict(values) * (weights / weights.sum())[:, None] * self._class_factors
         # As many gaps as the real rows have, but unrelated to the class.
         values[self._gaps[rng.integers(len(rows), size=count)]] = np.nan
         return values, masses

@@ -23,7 +23,7 @@ from asknext.methods.definitions.grid import Grids
 from asknext.methods.method import Fit
 from asknext.methods.options import Options, option
 from asknext.methods.rules import likelihoods
-from asknext.methods.rules.likelihoods import IMPOSSIBLE, Likelihoods, normalised
+from asknext.methods.rules.likelihoods import IMPOSSIBLE, Likelihoods
 from asknext.methods.rules.planner import planning_mark
 
 _CASES_A_CLASS, _FEWEST_CASES, _MOST_CASES, _MOST_CASE_CELLS = 300, 6_000, 30_000, 5_000_000
@@ -109,7 +109,7 @@ class Design(Generic[OwnOptions]):
             own = self.arrays(Material(problem, tables, cases, designing, rng), options)
         rule = self.rule(problem, Stored(model | own))
         with effort.share(0.6) as unrolling:
-            return rule, _unroll(rule, options.most_nodes, unrolling)
+            return rule, unroll(rule, options.most_nodes, unrolling)
 
 
 def _case_count(problem: Problem) -> int:
@@ -117,7 +117,7 @@ def _case_count(problem: Problem) -> int:
     return min(count, _MOST_CASE_CELLS // len(problem.features))
 
 
-def _unroll(rule: ModelledRule, most_nodes: int, effort: Effort) -> Tree:
+def unroll(rule: ModelledRule, most_nodes: int, effort: Effort) -> Tree:
     """The likeliest states first. One that there is no room or time for hands over to the rule."""
     problem, model, beliefs = rule.problem, rule.model, [rule.model.priors]
     sapling = Sapling(problem.decide(model.priors))
@@ -136,7 +136,8 @@ def _unroll(rule: ModelledRule, most_nodes: int, effort: Effort) -> Tree:
         children = []
         for digit in range(model.widths[feature]):
             logs = model.log_masses(more := digits | {feature: digit})
-            beliefs.append(normalised(logs))
+            values[feature] = model.uppers[feature][digit]
+            beliefs.append(rule.probabilities(values))
             children.append(sapling.add_leaf(decision := problem.decide(beliefs[-1]), PLAN))
             if logs.max() > np.log(IMPOSSIBLE):
                 heapq.heappush(waiting, (-np.logaddexp.reduce(logs), children[-1], more))

@@ -62,9 +62,7 @@ class LikelihoodPlanner(SamplePlanner):
         return self.by_model.recall(self.in_digits(evidence))
 
 
-def dataset_planner(
-    problem: Problem, tree: Tree, sample: Sample, rule: Rule | None
-) -> SamplePlanner:
+def rule_planner(problem: Problem, tree: Tree, sample: Sample, rule: Rule | None) -> SamplePlanner:
     if rule is None or _MARK not in rule.stored.arrays:
         return SamplePlanner(problem, tree, sample)
     model = Likelihoods(problem, rule.stored)
@@ -75,7 +73,7 @@ def dataset_planner(
 def planning_mark(
     problem: Problem, rows: Rows, cuts: Mapping[int, Floats], rng: np.random.Generator
 ) -> Arrays:
-    """For `dataset_planner`, if likelihoods clearly beat a tree on rows that neither has seen."""
+    """For `rule_planner`, if likelihoods clearly beat a tree on rows that neither has seen."""
     rows = rows.at_most(_TRIED_ROWS, rng)
     unseen = rng.permutation(len(rows)) < len(rows) // 3
     if not unseen.any():

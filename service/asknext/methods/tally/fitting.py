@@ -1,0 +1,56 @@
+"""Learn a tally from rows."""
+
+from collections.abc import Iterator, Mapping
+
+import numpy as np
+from scipy.special import ndtri
+
+from asknext.core.problem import Problem
+from asknext.core.rows import Rows
+from asknext.core.stored import Arrays, Stored
+from asknext.kernels.jit import Floats, Ints
+from asknext.methods.rules.likelihoods import Likelihoods, of_rows
+from asknext.methods.tally.rule import Tally
+
+_MOST_LINKED = 256  # a step that knows them all takes time in the cube of this
+_SHRINKAGE, _LEAST_VARIANCE = 1.5, 0.02
+
+
+def tallies(problem: Problem, rows: Rows, cuts: Mapping[int, Floats]) -> Iterator[Tally]:
+    """One in which numbers and yes-or-no features are correlated, and one in which nothing is."""
+    arrays = of_rows(problem, rows, cuts)
+    tables, ordered = Likelihoods(problem, Stored(arrays)), np.flatnonzero(problem.widths <= 2)
+    for linked in [ordered] * (0 < len(ordered) <= _MOST_LINKED) + [ordered[:0]]:
+        yield Tally(problem, Stored(arrays | _links(tables, rows, linked)))
+
+
+def _normal_scores(weights: Floats) -> Floats:
+    """The mean of a standard normal over each of some intervals that have these weights."""
+    shares = (weights + 0.01) / (weights + 0.01).sum()
+    ends = ndtri(np.clip(np.append(0, shares.cumsum()), 0, 1))
+    return np.asarray(-np.diff(np.exp(-(ends**2) / 2)) / shares / np.sqrt(2 * np.pi))
+
+
+def _links(tables: Likelihoods, rows: Rows, linked: Ints) -> Arrays:
+    """Linear discriminant analysis on normal scores, shrunk where the rows are few."""
+    classes, scores = len(tables.priors), np.zeros(tables.first_bin[-1])
+    masses = rows.levelled(classes)[0].masses(classes)
+    weights, digits = masses.sum(axis=1), tables.digits(rows.values)[:, linked]
+    for feature, column in zip(linked.tolist(), digits.T, strict=True):
+        by_bin = np.bincount(column, weights, tables.widths[feature] + 1)[:-1].astype(np.float64)
+        scores[tables.first_bin[feature] : tables.first_bin[feature + 1]] = _normal_scores(by_bin)
+    measured = digits < tables.widths[linked]
+    columns = scores[tables.first_bin[linked] + digits * measured] * measured
+
+    sizes = measured.T @ masses + 1e-9
+    means, counts = columns.T @ masses / sizes, sizes.sum(axis=1)
+    residuals = (columns - means.T[rows.labels]) * measured * np.sqrt(weights)[:, None]
+    residuals /= np.sqrt(np.maximum(counts - classes, 1))
+    covariance = residuals.T @ residuals
+    variances = covariance.diagonal() + _LEAST_VARIANCE
+    covariance *= max(1 - _SHRINKAGE * len(linked) / (len(linked) + len(rows)), 0)
+    np.fill_diagonal(covariance, variances)
+    # Part of the spread between the classes' means is chance.
+    spread = (means**2 * sizes).sum(axis=1) + 1e-12
+    means *= np.sqrt(np.maximum(1 - variances * (classes - 1) / spread, 0.25))[:, None]
+    return {"linked": linked, "scores": scores, "means": means, "covariance": covariance}
