@@ -189,3 +189,9 @@ def test_folds_that_time_left_bare_do_not_stand_for_the_stored_tree(monkeypatch)
     assert report["expected"]["basis"] == "training"
     assert report["expected"]["measurement"] > 0
     assert "The time limit left room for 0 of 5 folds." in report["notes"]
+
+
+def test_with_no_answers_the_probabilities_are_the_shares_of_the_classes():
+    problem, rows = noisy_table(150, seed=0)
+    sick = sum(row["y"] == "sick" for row in rows) / len(rows)
+    assert build(problem, rows, folds=0).classify()["probabilities"]["sick"] == pytest.approx(sick)

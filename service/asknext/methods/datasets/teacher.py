@@ -33,7 +33,8 @@ class Teacher:
         stop: Flags,
     ) -> None:
         self._problem, self._gaps = problem, np.isnan(rows.values)
-        rows, self._class_factors = rows.levelled(len(problem.classes))
+        self._priors = rows.priors(len(problem.classes))
+        rows, _ = rows.levelled(len(problem.classes))
         # A gap is evidence of nothing, so it gets the value of a row drawn at random.
         self._rows = rows = Rows(_fill_gaps(rows.values, rng), rows.labels, rows.weights)
         self._ranks = {feature: _normal_scores(rows.values[:, feature]) for feature in cuts}
@@ -75,7 +76,7 @@ class Teacher:
         return np.asarray(sum(trust * predict() for trust, predict in weighted if trust > 0))
 
     def invent(self, count: int, rng: np.random.Generator) -> tuple[FloatTable, FloatTable]:
-        """Values near the real rows, and class masses for them that sum to one in all."""
+        """Values near the real rows, and class masses for them that sum to the priors."""
         rows, spread = self._rows, min(1.2, math.sqrt(200 / len(self._rows)))
         # Rare classes are drawn more often than they occur, and weighed down to match.
         rarity = np.bincount(rows.labels, rows.weights)[rows.labels] ** -0.5
@@ -83,7 +84,8 @@ class Teacher:
         values, labels, weights = rows.values[origin], rows.labels[origin], 1 / rarity[origin]
         self._swap_cells(values, labels, _SWAPS * spread, rng)
         self._add_noise(values, labels, spread, rng)
-        masses = self._predict(values) * (weights / weights.sum())[:, None] * self._class_factors
+        masses = self._predict(values) * weights[:, None]
+        masses *= self._priors / np.maximum(masses.sum(axis=0), 1e-300)
         # As many gaps as the real rows have, but unrelated to the class.
         values[self._gaps[rng.integers(len(rows), size=count)]] = np.nan
         return values, masses
