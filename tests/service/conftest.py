@@ -65,14 +65,14 @@ class Service:
 
 
 @pytest.fixture
-def start(settings, database_url, tmp_path):
+def start(settings, tmp_path):
     """Every service that a test starts shares one database."""
-    services = []
+    services, url = [], settings.database_url.get_secret_value() if settings.database_url else ""
 
     def start(*arguments, through=(), **changes):
         """`through` is a command that ends by becoming the one that follows it."""
         usual = {"port": 0, "data_dir": settings.data_dir, "admin_key": KEY}
-        values = usual | {"database_url": database_url or ""} | changes
+        values = usual | {"database_url": url} | changes
         environment = {f"ASKNEXT_{name.upper()}": str(value) for name, value in values.items()}
         log = tmp_path / f"{len(services)}.log"
         services.append(Service(arguments, environment, log, through))
