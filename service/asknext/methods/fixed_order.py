@@ -55,22 +55,20 @@ def _from_definition(
     problem: Problem, definition: Definition, options: FixedOrderOptions, effort: Effort
 ) -> Fit:
     plain, parts = unmixed(problem, definition)
-    order, wanted = _given(problem, options.order), problem.no_features()
-    wanted[order or slice(None)] = True
+    given, wanted = _given(problem, options.order), problem.no_features()
+    wanted[given or slice(None)] = True
     grid = Grids(plain, parts).for_build(options.intervals, effort, wanted)
     if grid.complete:
         population, notes = DefinitionBranching(grid, parts.priors), grid.notes
         along = partial(Sequential, plain, population)
-        order = order or plain.in_order(most_telling_first(plain, population))
+        order = given or plain.in_order(most_telling_first(plain, population))
         if along(order).whole:
-            if not options.order:
+            if not given:
                 order, more = OrderSearch(plain, along, 0, effort).best(order)
                 notes += more
             return Fit(along(order).tree_of_definition(), notes=notes)
-    large = UntilSureOptions(
-        options.time_limit, options.seed, order=tuple(_given(problem, options.order))
-    )
-    large = replace(large, intervals=options.intervals or large.intervals)
+    intervals = options.intervals or UntilSureOptions.intervals
+    large = UntilSureOptions(seed=options.seed, intervals=intervals, order=tuple(given))
     fit = Design(design_limits, UntilSure).from_definition(problem, definition, large, effort)
     note = (
         "There are too many states to list. Where to stop was worked out backwards on simulated "

@@ -9,7 +9,7 @@ from asknext.core.problem import Problem
 from asknext.core.rows import Rows
 from asknext.core.tree import Tree
 from asknext.kernels import walk
-from asknext.kernels.jit import Floats
+from asknext.kernels.jit import Floats, Ints
 from asknext.kernels.sample import Sample
 from asknext.methods.datasets.binning import choose_cuts, fitting_memory, make_sample
 from asknext.methods.datasets.greedy import grow_tree, priced_style
@@ -48,7 +48,7 @@ class _Grower:
     sample: Sample
     options: TopDownOptions
 
-    def grow(self, chosen: np.ndarray, effort: Effort) -> tuple[Tree, Pruner, NodeCosts]:
+    def grow(self, chosen: Ints, effort: Effort) -> tuple[Tree, Pruner, NodeCosts]:
         problem, options, rows = self.problem, self.options, self.rows[chosen]
         style = priced_style(problem, options.price_power, penalty=-1.0)._replace(
             max_depth=options.max_depth, least_information=float(options.min_gain * len(rows))

@@ -17,7 +17,7 @@ from asknext.core.states import States
 from asknext.kernels.costs import NOTHING
 from asknext.kernels.jit import TOLERANCE, Flags, Floats, FloatTable, Ints, IntTable
 from asknext.kernels.lattices import Lattices
-from asknext.methods.definitions.dense import Dense
+from asknext.methods.definitions.dense import Dense, sunk_costs
 from asknext.methods.definitions.plan import after_asking
 
 # A key's low bits are its bill in whole units, so that sums do not depend on their order.
@@ -155,18 +155,13 @@ class Budgeted:
 
     def costs(self, states: States, left: Floats | float) -> Floats:
         """What is still to pay and lose from each state, times its probability."""
-        digits = states.digits[:, self._features]
+        digits = states.digits[:, self._features].astype(np.int64)
         measured = digits < self._widths
-        sunk = self._problem.surcharges(
-            np.tile(self._features, len(digits)), np.where(measured, digits, np.nan).ravel()
-        )
-        sunk = sunk.reshape(digits.shape).sum(axis=1)
+        sunk = sunk_costs(self._problem, self._lattices, self._features, digits)
         bills = self._in_units(self._budget - left - sunk) - _ROUNDING_UNITS // 2
         sets, shapes = measured @ self._bits, measured @ self._shape_step
-        wanted, sizes = (
-            (sets << _BILL_BITS) + np.maximum(bills, 0),
-            np.where(measured, self._widths, 1),
-        )
+        wanted = (sets << _BILL_BITS) + np.maximum(bills, 0)
+        sizes = np.where(measured, self._widths, 1)
         cells = (measured * digits * (sizes.cumprod(axis=1) // sizes)).sum(axis=1)
         costs = np.full(len(digits), np.inf)
         for shape in self._solved.keys() & set(shapes.tolist()):

@@ -66,6 +66,13 @@ def _strip_shape(widths: tuple[int, ...]) -> tuple[IntTable, Ints, CodeTable]:
     return digits, measured, np.column_stack(moves)[order].astype(np.uint16)
 
 
+def sunk_costs(problem: Problem, lattices: Lattices, features: Ints, digits: IntTable) -> Floats:
+    """The outcome costs of each row of digits, which has a column for each of the features."""
+    outcomes = np.where(digits < lattices.width[features], digits, np.nan)
+    each = problem.surcharges(np.tile(features, len(digits)), outcomes.ravel())
+    return np.asarray(each.reshape(digits.shape).sum(axis=1))
+
+
 def _in_lanes(table: FloatTable) -> FloatTable:
     padded = np.zeros((len(table), _padded(table.shape[1])))
     padded[:, : table.shape[1]] = table
@@ -91,8 +98,7 @@ class Dense:
             table = lattices.table[lattices.first_row[block] : lattices.first_row[block + 1]]
             strip_mass = (table[:, None] * strip_mass).reshape(-1, len(mass))
         digits, measured, moves = _strip_shape(tuple(lattices.width[inner].tolist()))
-        outcomes = np.where(digits < lattices.width[inner], digits, np.nan)
-        sunk = problem.surcharges(np.tile(features[: len(inner)], len(digits)), outcomes.ravel())
+        sunk = sunk_costs(problem, lattices, features[: len(inner)], digits)
         tariff = problem.tariff
         terms = np.diff(tariff.groups.start + tariff.after.start + tariff.requires.start)
         self._layout = dense.Layout(
@@ -105,7 +111,7 @@ class Dense:
             spent=np.empty(1 << len(features)),
             strip_mass=_in_lanes(strip_mass.T),
             strip_measured=measured,
-            strip_sunk=_in_lanes(sunk.reshape(digits.shape).sum(axis=1)[None]),
+            strip_sunk=_in_lanes(sunk[None]),
             strip_moves=moves,
         )
         self.features, self.strides = features, self._layout.stride
@@ -167,9 +173,8 @@ class Dense:
         digits = states.digits[:, features].astype(np.int64)
         values = self._values[np.divmod(digits @ stride[:-1], stride[self._layout.inner])]
         if len(self._problem.tariff.surcharges):
-            outcomes = np.where(digits < self._lattices.width[features], digits, np.nan)
-            sunk = self._problem.surcharges(np.tile(features, len(digits)), outcomes.ravel())
-            values -= sunk.reshape(digits.shape).sum(axis=1) * states.masses.sum(axis=1)
+            sunk = sunk_costs(self._problem, self._lattices, features, digits)
+            values -= sunk * states.masses.sum(axis=1)
         return np.asarray(values)
 
     def choose(self, states: States) -> Ints:

@@ -1,7 +1,7 @@
 """Look for the order of features that costs least."""
 
 from collections.abc import Callable
-from itertools import permutations
+from itertools import chain, permutations, takewhile
 
 import numpy as np
 from scipy.special import entr
@@ -33,9 +33,11 @@ class OrderSearch:
 
     def best(self, start: list[int]) -> tuple[list[int], tuple[str, ...]]:
         """Among few features every order is tried. Otherwise one moves at a time, while it pays."""
+        allowed = self._problem.in_order
         if len(start) <= _MOST_PERMUTED and not self._rows:
-            return min(map(self._allowed, permutations(sorted(start))), key=self._cost), ()
-        order, improved = self._allowed(start), True
+            in_time = takewhile(lambda _: not self._effort.spent, permutations(sorted(start)))
+            return min(chain(map(allowed, in_time), [allowed(start)]), key=self._cost), ()
+        order, improved = allowed(start), True
         while improved:
             improved = False
             # Early places matter most, so they are settled first.
@@ -45,18 +47,13 @@ class OrderSearch:
                         return order, _LOCAL
                     early, late = order[:place], order[other + 1 :]
                     for moved in (
-                        [*early, order[other], *order[place:other], *late],
-                        [*early, *order[place + 1 : other + 1], order[place], *late],
+                        allowed([*early, order[other], *order[place:other], *late]),
+                        allowed([*early, *order[place + 1 : other + 1], order[place], *late]),
                     ):
-                        if self._cost(moved := self._allowed(moved)) < self._cost(order) * (
-                            1 - TOLERANCE
-                        ):
+                        if self._cost(moved) < self._cost(order) * (1 - TOLERANCE):
                             order, improved = moved, True
                             break
         return order, _LOCAL
-
-    def _allowed(self, order: list[int] | tuple[int, ...]) -> list[int]:
-        return self._problem.in_order(order)
 
     def _cost(self, order: list[int]) -> float:
         """What comes after the last feature that could be asked changes nothing."""

@@ -144,10 +144,8 @@ class Sequential:
             uppers.append(np.tile(upper, stage.opened.sum()))
         feature_of, count = np.concatenate(features), np.concatenate(counts)
         masses = np.concatenate([stage.masses for stage in self._stages])
-        parents, empty = (
-            np.repeat(np.arange(len(count)), count),
-            np.flatnonzero(feature_of == UNSEEN),
-        )
+        parents = np.repeat(np.arange(len(count)), count)
+        empty = np.flatnonzero(feature_of == UNSEEN)
         masses[empty] = masses[parents[empty - 1]]
         children = np.arange(1, len(count))
         nodes = Nodes(feature_of, count.cumsum() - count, count, np.concatenate(uppers), children)

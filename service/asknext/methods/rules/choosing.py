@@ -7,12 +7,11 @@ from scipy.special import entr
 
 from asknext.core.problem import Problem
 from asknext.core.rule import Case
-from asknext.kernels.jit import Floats, FloatTable, Ints
+from asknext.kernels.jit import Floats, Ints
 from asknext.methods.rules.likelihoods import Likelihoods
 
 
 class Offers(NamedTuple):
-    chances: FloatTable  # [class, bin]
     prices: Floats  # with prerequisites and the likely outcome cost; infinite once read
     information: Floats  # as a share of what there is to know
 
@@ -35,4 +34,4 @@ def offers(
         features = np.repeat(np.arange(len(prices)), model.widths)
         extras = problem.surcharges(features, np.arange(len(features)) - model.first_bin[features])
         prices += np.bincount(features, extras * (belief @ chances))
-    return Offers(chances, prices, information / (entr(stakes).sum() + 1e-12))
+    return Offers(prices, information / (entr(stakes).sum() + 1e-12))

@@ -63,9 +63,8 @@ def design_hierarchy(material: Material, options: HierarchyOptions) -> Arrays:
         above = paths[holder[classes[0]] + 1] if place else []
         holder[classes] = place
         if (names := given.get(frozenset(classes))) is not None:
-            panel = problem.in_order([*above, *(problem.feature_at[name] for name in names)])[
-                len(above) :
-            ]
+            wanted = [problem.feature_at[name] for name in names]
+            panel = problem.in_order(above + wanted)[len(above) :]
         else:
             sides = np.unique(_parts(nodes, place), return_inverse=True)[1]
             losses = problem.regrets[classes, None] * (sides[:, None] != np.arange(sides.max() + 1))
