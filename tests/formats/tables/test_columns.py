@@ -1,5 +1,8 @@
+from io import BytesIO
+
 import pytest
 
+from asknext.formats.tables import pack, unpack
 from asknext.formats.tables.table import MAX_OUTCOMES
 from tests.formats.tables.samples import as_csv, assert_note, read, refusal, values
 
@@ -107,6 +110,18 @@ def test_a_doubtful_gap_gets_a_note():
 def test_labels_do_not_depend_on_spelling_or_row_order(cells, labels):
     assert read_cells(cells).columns["x"].labels == labels
     assert read_cells(cells[::-1]).columns["x"].labels == labels
+
+
+def test_codes_that_are_one_number_stay_two_outcomes():
+    cells = ["1.10", "2.50", "", "1.1", "1.2"]
+    table = read_cells(cells)
+    assert_note(table, "'1.10' in row 2", "spellings=merge")
+    column = unpack(BytesIO(pack(table))).columns["x"]
+    assert column.labels == ("1.1", "1.10", "1.2", "2.5")
+    assert column.codes.tolist() == [1, 3, -1, 0, 2]
+    assert values(table)["x"] == [1.1, 2.5, None, 1.1, 1.2]
+    assert read_cells(cells, spellings="merge").columns["x"].labels == ("1.1", "1.2", "2.5")
+    assert read_cells(["1,5", "1.500"], ";", decimal="comma").columns["x"].labels == ("1.5", "1500")
 
 
 def test_numbers_are_also_outcomes_while_they_are_few():

@@ -1,7 +1,7 @@
 """Reading each column's cells as numbers or as outcomes."""
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pyarrow as pa
@@ -9,7 +9,16 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from asknext.formats.tables import labels, numbers
-from asknext.formats.tables.grid import Grid, Mask, Texts, among, first_cell, mask, matches
+from asknext.formats.tables.grid import (
+    Grid,
+    Mask,
+    Texts,
+    among,
+    first_cell,
+    mask,
+    matches,
+    texts_of,
+)
 from asknext.formats.tables.options import DECIMAL_MARKS, UploadOptions
 from asknext.formats.tables.table import MAX_OUTCOMES, MISSING, Cell, Column, number_label
 from asknext.formats.wording import quoted
@@ -63,7 +72,8 @@ def read_columns(
         if len(cells.marks) == 1 and not given:
             _note_mixed_marks(cells, notes)
         if cells.marks:
-            columns[name] = _numeric(cells, _decimal_mark(cells, shown, grid.separator, notes))
+            column = _numeric(cells, _decimal_mark(cells, shown, grid.separator, notes))
+            columns[name] = _with_codes_apart(column, cells, options, notes)
         else:
             columns[name] = _categorical(cells, options, notes)
     return columns
@@ -135,6 +145,36 @@ def _numeric(cells: _Cells, mark: str) -> Column:
     return Column(cells.name, "numeric", values, codes, tuple(map(number_label, distinct.tolist())))
 
 
+def _with_codes_apart(
+    column: Column, cells: _Cells, options: UploadOptions, notes: list[str]
+) -> Column:
+    """1.1 and 1.10 are one number, but as outcomes they may be the first fault and the tenth."""
+    if column.codes is None or options.spellings == "merge":
+        return column
+    spelt = pc.unique(cells.values)
+    plain = set(spelt.to_pylist()).intersection(column.labels)
+    padded = spelt.filter(matches(spelt, r"\d+\.\d*[1-9]0+")).to_pylist()
+    longer = [text for text in padded if text.rstrip("0") in plain]
+    if not longer or len(column.labels) + len(longer) > MAX_OUTCOMES:
+        return column
+    if not options.spellings:
+        _note_spelling(cells, longer[:1], f"{quoted(longer[0].rstrip('0'))} as an outcome", notes)
+    unsorted = [*column.labels, *longer]
+    outcomes = sorted(unsorted, key=float)
+    places = np.asarray(pc.index_in(cells.texts, texts_of(longer)).fill_null(MISSING))
+    codes = np.where(places == MISSING, column.codes, len(column.labels) + places)
+    # MISSING picks the last entry.
+    moved = np.array([*map(outcomes.index, unsorted), MISSING], np.int32)
+    return replace(column, codes=moved[codes], labels=tuple(outcomes))
+
+
+def _note_spelling(cells: _Cells, texts: list[str], other: str, notes: list[str]) -> None:
+    notes.append(
+        f"Kept {cells.cite(among(cells.texts, texts))} apart from {other}. "
+        "Give spellings=merge if they are one outcome, or spellings=keep if not."
+    )
+
+
 def _categorical(cells: _Cells, options: UploadOptions, notes: list[str]) -> Column:
     tally = pc.value_counts(cells.values)
     texts = tally.field("values")
@@ -149,11 +189,8 @@ def _categorical(cells: _Cells, options: UploadOptions, notes: list[str]) -> Col
             label_of = {text: usual.get(label, label) for text, label in label_of.items()}
         elif usual:
             rare, common = next(iter(usual.items()))
-            spelt = among(cells.texts, [text for text in counts if label_of[text] == rare])
-            notes.append(
-                f"Kept {cells.cite(spelt)} apart from {quoted(common)}. "
-                "Give spellings=merge if they are one outcome, or spellings=keep if not."
-            )
+            spelt = [text for text in counts if label_of[text] == rare]
+            _note_spelling(cells, spelt, quoted(common), notes)
     outcomes = sorted(set(label_of.values()), key=labels.label_order)
     code_of = {label: code for code, label in enumerate(outcomes)}
     text_codes = pa.array([code_of[label] for label in label_of.values()], pa.int32())
