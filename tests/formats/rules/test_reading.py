@@ -249,3 +249,8 @@ def test_upload_options_hold_for_rules():
     assert allowed(request["problem"])[0] == [["NA"], ["EU"], ["EU", "NA"]]
     table = read(file)
     assert Archive(BytesIO(pack(table))).written() == table.written
+
+
+def test_codes_that_are_one_number_stay_two_classes():
+    version = built(problem_of(["t"]), "t,fault\nx,1.1\ny,1.10\nz,2.1\n")
+    assert [version.classify({"t": t})["decision"] for t in "xyz"] == ["1.1", "1.10", "2.1"]

@@ -18,7 +18,7 @@ from asknext.formats.tables.cells import (
     literal,
     truth,
 )
-from asknext.formats.tables.labels import label_order
+from asknext.formats.tables.labels import label_order, spelling_key
 from asknext.formats.tables.ranges import NotNumbers, Unclear, read_ranges
 from asknext.formats.wording import quoted
 
@@ -138,7 +138,9 @@ def usual_names(counts: Counter[str], *, yes_and_no: bool = False) -> list[str]:
 
     def group(text: str) -> str | bool:
         answer = truth(text) if merge_answers else None
-        return key(text) if answer is None else answer
+        # 1.1 and 1.10 may be two codes.
+        spelling = spelling_key(text) if "." in key(text) else key(text)
+        return spelling if answer is None else answer
 
     usual = {group(name): name for name in exact.values()}
     for text in sorted(
