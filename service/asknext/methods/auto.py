@@ -21,7 +21,7 @@ from asknext.methods.tally.rule import Tally
 
 # A smaller tree stops because tests are dear, and not because its rows run out.
 _FEWEST_SPLITS = 8
-_TALLY_ROWS, _UNROLLED_NODES = 50_000, 1_000
+_TALLY_ROWS, _UNROLLED_NODES = 50_000, 120
 _TALLIED = (
     "Adding up the evidence of many features costs clearly less here than any tree that was found. "
     "For a policy that can be printed whole, build with `tree_only`."

@@ -136,8 +136,8 @@ class Trials:
         expected = _pooled(billed, rows)
         if (expected or own).estimated_share:
             notes += (
-                f"{(expected or own).estimated_share:.0%} of the rows meet a gap and were not "
-                "planned one by one. Their cost is estimated from a sample of such rows.",
+                f"{(expected or own).estimated_share:.0%} of the rows leave the stored tree and "
+                "were not followed one by one. Their cost is estimated from a sample of such rows.",
             )
         basis = "training" if expected is None else "cross_validated"
         return Trial(policy, fit, own, expected or own, basis, seconds, notes, tuple(billed))
