@@ -2,11 +2,11 @@
 
 import threading
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar, cast
 
 import numpy as np
 
@@ -33,6 +33,8 @@ class Effort:
     # Kernels cannot read the clock, so they poll this. `within` raises it at the deadline.
     stop: Flags = field(default_factory=lambda: np.zeros(1, dtype=np.bool_))
     parts: list["Effort"] = field(default_factory=list)
+    # Given where the same search is run many times, so that its runs can share work.
+    memo: dict[Hashable, Any] | None = None
 
     @property
     def seconds_left(self) -> float:
@@ -58,6 +60,13 @@ class Effort:
             yield part
         finally:
             timer.cancel()
+
+    def once(self, key: Hashable, work: Callable[[], Result]) -> Result:
+        """Remembers the result if there is a `memo`. Work that gave None is tried again."""
+        memo = {} if self.memo is None else self.memo
+        if memo.get(key) is None:
+            memo[key] = work()
+        return cast(Result, memo[key])
 
     def call_off(self) -> None:
         """Stop now, and every share of this effort too."""

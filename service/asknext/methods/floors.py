@@ -40,7 +40,7 @@ def meet_floors(trials: Trials, floors: Floats, effort: Effort) -> Trial:
         )
         raise Refusal("floors_not_met", detail)
     with effort.share(0.75) as part:
-        trial = _cheapest_that_meets(trials, floors, part)
+        trial = _cheapest_that_meets(trials, floors, replace(part, memo={}))
     trial, notes = hold_for_volunteers(trials, trial, floors, effort)
     return replace(trial, notes=(*trial.notes, *notes))
 
@@ -49,11 +49,12 @@ def _cheapest_that_meets(trials: Trials, floors: Floats, effort: Effort) -> Tria
     search = _Search(trials, floors, effort)
     for scale in _SCALES:
         search.sweep(scale)
-        if (
-            search.best is None
-            or search.out_of_time
-            or search.cheapest_possible > search.best.expected.total * _NEAR
-        ):
+        if search.best is None or search.out_of_time:
+            break
+        # Looking for a saving that is smaller than the estimate's noise would only fit the noise.
+        best = search.best.expected
+        near = min(best.total * _NEAR, best.total - (best.standard_error or 0))
+        if search.cheapest_possible > near:
             break
     if search.best is None:
         raise _not_met(search.nearest, floors, search.out_of_time)

@@ -159,7 +159,7 @@ class Trials:
     ) -> tuple[dict[Fold, Evaluation], tuple[str, ...]]:
         """Folds share the time left. Haste would bias them, so fewer are run instead."""
         fold_of, threads = rows.folds(folds, self.options.rng("folds")), min(effort.threads, folds)
-        each = Effort(effort.deadline, effort.memory // threads)
+        each = Effort(effort.deadline, effort.memory // threads, memo=effort.memo)
         hurried = []
 
         def run(fold: int) -> tuple[Fold, Evaluation] | None:

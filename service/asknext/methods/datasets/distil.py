@@ -11,10 +11,10 @@ import numpy as np
 from asknext.core.effort import Effort
 from asknext.core.problem import Problem
 from asknext.core.rows import Rows
-from asknext.kernels.jit import Floats
+from asknext.kernels.jit import Floats, FloatTable
 from asknext.kernels.sample import Sample
 from asknext.methods.datasets.binning import choose_cuts, fitting_memory, make_sample, thinned
-from asknext.methods.datasets.greedy import Grown, grow_tree, priced_style
+from asknext.methods.datasets.greedy import Grown, grow_tree, priced_style, unpriced
 from asknext.methods.datasets.teacher import Teacher
 from asknext.methods.method import Fit
 from asknext.methods.options import Options
@@ -58,16 +58,26 @@ class Lesson:
         cuts, _ = choose_cuts(problem, rows.at_most(_CUT_ROWS, rng), _INTERVALS)
         values, masses = rows.values, rows.masses(len(problem.classes))
         cells = (len(rows) + _INVENTED_ROWS) * len(problem.features) * len(problem.classes)
+        teacher = None
         if len(rows) <= _TAUGHT_ROWS and cells <= _TAUGHT_CELLS:
-            with effort.share(0.5) as teaching:
-                teacher = Teacher(problem, rows, cuts, rng, teaching.stop)
-            if not teaching.spent:
-                invented, shares = teacher.invent(_INVENTED_ROWS, rng)
+            [stream] = rng.spawn(1)
+            key = b"".join(part.tobytes() for part in (rows.values, rows.labels, rows.weights))
+            if taught := effort.once(key, lambda: _taught(problem, rows, effort, stream)):
+                teacher, invented, shares = taught
                 real_share = len(rows) / (len(rows) + _TEACHER_WORTH)
                 values = np.vstack([values, invented])
                 masses = np.vstack([real_share * masses, (1 - real_share) * len(rows) * shares])
-                return cls(make_sample(problem, cuts, values, masses), cuts, teacher)
-        return cls(make_sample(problem, cuts, values, masses), cuts, None)
+        return cls(make_sample(problem, cuts, values, masses), cuts, teacher)
+
+
+def _taught(
+    problem: Problem, rows: Rows, effort: Effort, rng: np.random.Generator
+) -> tuple[Teacher, FloatTable, FloatTable] | None:
+    """A teacher and its made-up rows, if there is time. They do not depend on prices or losses."""
+    free = unpriced(problem)[0]
+    with effort.share(0.5) as teaching:
+        teacher = Teacher(free, rows, choose_cuts(free, rows, _INTERVALS)[0], rng, teaching.stop)
+    return None if teaching.spent else (teacher, *teacher.invent(_INVENTED_ROWS, rng))
 
 
 def _cheapest(grown: list[Grown]) -> int:
