@@ -1,8 +1,5 @@
 """Puts the Flask application together."""
 
-import functools
-from copy import copy
-
 from flask import Flask
 
 from asknext import console
@@ -17,21 +14,14 @@ from asknext.jobs.queue import Queue
 
 
 def create_app(queue: Queue) -> Flask:
-    app = copy(_with_routes())
-    cache = Cache(queue.database, queue.settings.model_cache)
-    tally = Tally(app.view_functions, queue.settings.workers)
-    services = Services(queue.database, queue, cache)
-    app.extensions = app.extensions | {"asknext": services, "tally": tally}
-    app.wsgi_app = observed(with_shortcuts(app), tally)  # type: ignore[method-assign, assignment]
-    return app
-
-
-@functools.cache
-def _with_routes() -> Flask:
-    """Made once, since it takes a tenth of a second and holds nothing of any one database."""
     app = Flask(__name__, static_folder=None)
     app.url_map.strict_slashes = False
+    cache = Cache(queue.database, queue.settings.model_cache)
+    app.extensions["asknext"] = Services(queue.database, queue, cache)
     add_documentation(app, add_routes(app))
     app.register_blueprint(console.blueprint)
     handle_errors(app)
+    # Last, since it counts by the routes that there are.
+    tally = app.extensions["tally"] = Tally(app.view_functions, queue.settings.workers)
+    app.wsgi_app = observed(with_shortcuts(app), tally)  # type: ignore[method-assign, assignment]
     return app
