@@ -7,7 +7,6 @@ from asknext.store import jobs
 from tests.client import eventually, glucose_csv, noisy_tests
 
 pytestmark = pytest.mark.service
-on_sqlite_only = pytest.mark.settings(database_url=None)
 
 
 def start_long_build(api, seconds=60):
@@ -23,9 +22,7 @@ def start_long_build(api, seconds=60):
     return build
 
 
-@pytest.mark.parametrize(
-    "how", ["term", *(pytest.param(how, marks=on_sqlite_only) for how in ("ctrl-c", "term to all"))]
-)
+@pytest.mark.parametrize("how", ["ctrl-c", "term", "term to all"])
 def test_stopping_leaves_no_process_and_hands_the_build_back(start, database, how):
     service = start("serve")
     build = start_long_build(service.client())
@@ -42,7 +39,6 @@ def test_stopping_leaves_no_process_and_hands_the_build_back(start, database, ho
     assert (job["status"], job["attempts"]) == ("queued", 0)
 
 
-@on_sqlite_only
 def test_ctrl_c_held_down_from_the_first_moment_stops_it_cleanly(start):
     service = start("serve", "--no-worker")
     service.said("serving at")
@@ -55,7 +51,6 @@ def test_ctrl_c_held_down_from_the_first_moment_stops_it_cleanly(start):
     assert [event for event in service.events() if event["level"] != "info"] == []
 
 
-@on_sqlite_only
 def test_killing_the_supervisor_leaves_no_process(start):
     service = start("serve")
     start_long_build(service.client())

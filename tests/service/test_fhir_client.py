@@ -9,7 +9,7 @@ import pytest
 from tests.client import eventually
 from tests.keys import new_key
 
-pytestmark = [pytest.mark.service, pytest.mark.node, pytest.mark.settings(database_url=None)]
+pytestmark = [pytest.mark.service, pytest.mark.node]
 
 PATIENT = {"fever": "yes", "crackles": "yes", "swab": "negative", "x-ray": "shadow"}
 

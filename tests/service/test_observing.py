@@ -5,7 +5,7 @@ import pytest
 
 from tests.client import KEY, eventually, metrics_of
 
-pytestmark = [pytest.mark.service, pytest.mark.settings(database_url=None)]
+pytestmark = pytest.mark.service
 
 
 def test_metrics_and_logs_of_several_processes(start):
