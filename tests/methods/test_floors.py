@@ -5,7 +5,7 @@ import pytest
 from asknext.errors import Refusal
 from tests.building import build
 from tests.methods.made_up import binary, definition, noisy_table, weak_tests
-from tests.methods.served import served_recall
+from tests.methods.served import served_cost, served_recall
 from tests.oracles.definition import Definition
 from tests.problems import example
 from tests.seeds import seeds
@@ -89,3 +89,16 @@ def test_a_floor_holds_when_a_test_that_the_tree_never_buys_is_volunteered():
     assert version.report["tests_per_case"] == 0
     assert version.classify({"dear": "no"})["decision"] == "sick"
     assert version.total == pytest.approx(70)
+
+
+def test_so_it_does_under_a_rule_which_is_served_as_it_was_designed():
+    features = [
+        binary("cheap", 1, {"sick": 0.95, "well": 0.3}),
+        binary("dear", 500, {"sick": 0.8, "well": 0.01}),
+    ]
+    problem = definition(features, 100, [0.3, 0.7]) | {"min_recall": {"sick": 0.9}}
+    version = build(problem, name="elimination", most_nodes=1)
+    assert version.model.policy.rule
+    assert version.classify({"cheap": "yes", "dear": "no"})["decision"] == "sick"
+    assert version.model.policy.steering.loss[0, 1] > version.model.policy.rule.problem.loss[0, 1]
+    assert served_cost(version, Definition(problem)) == pytest.approx(version.total, rel=0.1)
