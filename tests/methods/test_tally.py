@@ -53,7 +53,7 @@ def test_features_that_tell_only_together_keep_the_tree():
         for values in rng.normal(size=(600, 4))
     ]
     tree = build(table_problem(dict.fromkeys(names, 1), 300), rows, folds=0).model.policy.tree
-    assert tree.splits > 10
+    assert tree.splits > 20
     assert not tree.hands_over
 
 
@@ -165,6 +165,7 @@ def test_the_explanation_adds_up_and_foresees_the_cost():
     reply = version.classify({f"f{j}": HELD_OUT[0][f"f{j}"] for j in range(4)}, explain=True)
     leading = reply["explanation"]["leading_class"]
     odds = [(p := r["probabilities"][leading]) / (1 - p) for r in (version.classify(), reply)]
+    assert reply["explanation"]["training_rows"] == len(TRAINING)
     weights = [answer["weight"] for answer in reply["explanation"]["evidence"]]
     assert sum(weights) == pytest.approx(np.log(odds[1] / odds[0]))
 

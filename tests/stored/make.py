@@ -21,6 +21,8 @@ from asknext.jobs.runner import Runner
 from asknext.server.prepare import ensure_admin_key, open_queue
 from asknext.settings import Settings
 from tests.client import KEY, Client
+from tests.methods.made_up import scattered_classes
+from tests.oracles.generate import to_csv
 from tests.problems import example
 
 HERE = Path(__file__).parent
@@ -65,6 +67,8 @@ def fill(api):
         api.build("rules", problem=chest, method={"name": name, "time_limit": 1, "most_nodes": 5})
     neighbours = {"name": "nearest_neighbour", "most_nodes": 1, "folds": 0}
     api.build("rules", problem=PUMPS, dataset=dataset, method=neighbours)
+    problem, rows = scattered_classes(200, classes=3, features=12, spread=0.6)
+    api.build("tally", problem=problem, dataset=api.upload(to_csv(rows)), method={"folds": 0})
     evaluation = api.evaluate(dataset, model="pumps")["id"]
     return [
         *("/v1/models", "/v1/builds", "/v1/models/chest/versions", "/v1/models/chest/versions/2"),

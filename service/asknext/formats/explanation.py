@@ -31,7 +31,9 @@ def explanation(model: Model, evidence: Evidence, step: Step) -> Json:
         assert isinstance(planner, DefinitionPlanner)
         found = explain_definition(policy, planner, evidence, step)
     if model.rows_ended is not None:
-        node = walk.descend(policy.tree.nodes, 0, evidence.values)
+        # A tally rests on all rows at every step.
+        tallied = isinstance(planner, TallyPlanner)
+        node = 0 if tallied else walk.descend(policy.tree.nodes, 0, evidence.values)
         rows = round(model.training_rows[node] * found.share_of_node)
     problem = policy.steering.with_costs(evidence.costs)
     stop_cost = float(step.probabilities @ problem.loss[:, step.decision])

@@ -10,7 +10,7 @@ from asknext.core.problem import Problem
 from asknext.core.rows import Rows
 from asknext.core.tree import Tree
 from asknext.methods.datasets.binning import make_sample, thinned
-from asknext.methods.datasets.distil import Lesson, grow_student, split_penalty
+from asknext.methods.datasets.distil import Lesson, grow_student, student_penalty
 from asknext.methods.definitions.anytime import best_in_time
 from asknext.methods.method import Fit, Method
 from asknext.methods.options import Options, option
@@ -20,7 +20,7 @@ from asknext.methods.tally.fitting import tallies
 from asknext.methods.tally.rule import Tally
 
 # A smaller tree stops because tests are dear, and not because its rows run out.
-_FEWEST_SPLITS = 8
+_FEWEST_SPLITS = 16
 _TALLY_ROWS, _UNROLLED_NODES = 50_000, 120
 _TALLIED = (
     "Adding up the evidence of many features costs clearly less here than any tree that was found. "
@@ -71,7 +71,7 @@ def _far_cheaper(
     else:
         exam = thinned(lesson.sample, EXAM_ROWS, rng)
     # Even made-up rows lie near those that the tree has seen.
-    optimism = tree.splits * split_penalty(problem, lesson.sample) / lesson.sample.mass.sum()
+    optimism = tree.splits * student_penalty(problem, lesson.sample) / lesson.sample.mass.sum()
     rivals = tallies(problem, rows.at_most(_TALLY_ROWS, rng), lesson.cuts)
     return Contest(problem, tree, optimism, exam, rng).winner(rivals, effort)
 

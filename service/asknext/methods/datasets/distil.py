@@ -25,8 +25,13 @@ _TEACHER_WORTH = 10_000  # in real rows
 # With more rows than this a teacher adds little, and with more cells it takes too long.
 _TAUGHT_ROWS, _TAUGHT_CELLS = 15_000, 40_000_000
 _CUT_ROWS, _TRIAL_ROWS = 50_000, 25_000
+_FINE_SPLIT, _FEWEST_ROWS = 2.5e-4, 100  # errors a row
 _PRICE_POWERS = (0.5, 0.2, 1.0, 0.0)
 _RIVALS, _RIVAL_DEPTH, _RIVAL_CELLS = 4, 3, 2_000_000
+
+
+def _is_taught(sample: Sample) -> bool:
+    return bool(len(sample.mass) > 1.01 * sample.mass.sum())
 
 
 def noise_in_errors(sample: Sample) -> float:
@@ -36,14 +41,21 @@ def noise_in_errors(sample: Sample) -> float:
     last term keeps the tree of a large table small enough to read.
     """
     rows = float(sample.mass.sum())
-    taught = len(sample.mass) > 1.01 * rows
-    real_share = rows / (rows + _TEACHER_WORTH) if taught else 1.0
+    real_share = rows / (rows + _TEACHER_WORTH) if _is_taught(sample) else 1.0
     return 0.12 + 1.5 * real_share**2 + 1e-4 * rows
 
 
 def split_penalty(problem: Problem, sample: Sample) -> float:
     masses = sample.mass.sum(axis=0)
     return noise_in_errors(sample) * float(masses @ problem.regrets / masses.sum())
+
+
+def student_penalty(problem: Problem, sample: Sample) -> float:
+    """On a few hundred rows, finer trees follow the teacher more closely, and cost less."""
+    most = (
+        _FINE_SPLIT * max(float(sample.mass.sum()), _FEWEST_ROWS) if _is_taught(sample) else np.inf
+    )
+    return split_penalty(problem, sample) * min(most / noise_in_errors(sample), 1)
 
 
 @dataclass(frozen=True)
@@ -98,11 +110,11 @@ def grow_student(
     """How much prices should count is tried out. The winning style is then grown with more care."""
     trial = thinned(sample, _TRIAL_ROWS, rng)
     styles = [
-        priced_style(problem, power, split_penalty(problem, trial)) for power in _PRICE_POWERS
+        priced_style(problem, power, student_penalty(problem, trial)) for power in _PRICE_POWERS
     ]
     tried = effort.map(lambda style: grow_tree(problem, trial, style, stop=effort.stop), styles)
     winner = _cheapest(tried)
-    style = styles[winner]._replace(split_penalty=split_penalty(problem, sample))
+    style = styles[winner]._replace(split_penalty=student_penalty(problem, sample))
     if sample.bins.size * len(problem.classes) <= _RIVAL_CELLS:
         style = style._replace(rivals=_RIVALS, rival_depth=_RIVAL_DEPTH)
     grown = grow_tree(problem, sample, style, stop=effort.stop)
