@@ -50,6 +50,6 @@ def export(
             f"This policy was too large to unroll into a tree, so no {format} can hold all of it: "
             f"{percent(sum(each.share for each in planned))} of cases come to a step that is "
             "planned at request time. Give a `depth` to export the stored part, with those places "
-            "marked.",
+            "marked. For a dataset, `auto` with `tree_only` builds a whole tree.",
         )
     return chosen.write(view)
