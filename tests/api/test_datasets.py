@@ -166,17 +166,18 @@ def test_a_repeated_parameter_adds_to_a_list_and_is_otherwise_refused(api):
 
 def test_another_key_s_dataset_shows_no_row_in_any_reply(api):
     rows = (f"person {n},{n + 50} kg,{'ab'[n % 2]}" for n in range(1, 1100))
-    dataset = api.upload("\n".join(["name,mass,class", *rows]))
+    dataset = api.upload("\n".join(["name,mass,class", *rows, "# ask Ann about person 7"]))
     path, other = f"/v1/datasets/{dataset}", bearing(new_key(api, "build"))
     assert api.fetch(path)["columns"][0]["first_text"] == {"row": 2, "value": "person 1"}
-    assert "51 kg" in api.fetch(path)["notes"][0]
+    assert all(cell in str(api.fetch(path)["notes"]) for cell in ("51 kg", "ask Ann"))
     features = [{"name": name, "kind": "numeric", "cost": 1} for name in ("name", "mass")]
     problem = {"target": "class", "loss": {"default": 9}, "features": features}
     build = {"problem": problem, "dataset": dataset}
     replies = [api.get(path, headers=other), api.get("/v1/datasets", headers=other)]
     replies.append(api.post("/v1/models/m/builds", json=build, headers=other))
     assert [reply.status_code for reply in replies] == [200, 200, 422]
-    assert not any(cell in reply.text for reply in replies for cell in ("person 1", "51 kg"))
+    cells = ("person 1", "51 kg", "ask Ann")
+    assert not any(cell in reply.text for reply in replies for cell in cells)
 
 
 def test_only_its_sender_or_an_admin_makes_a_dataset_list_its_rows(api):

@@ -11,6 +11,7 @@ from asknext.store.paging import Record
 
 HIDDEN = "(hidden)"
 FEW_VALUES = 10
+_NOTES_HIDDEN = "The notes may quote cells, so only admins and the key that sent the file see them."
 
 
 def shown(call: Call, dataset: Record) -> Record:
@@ -20,7 +21,7 @@ def shown(call: Call, dataset: Record) -> Record:
     for summary in dataset.get("summaries", ()):
         if "first_text" in summary:
             summary["first_text"]["value"] = HIDDEN
-    return dataset | {"notes": [note for note in dataset["notes"] if " in row " not in note]}
+    return dataset | {"notes": [_NOTES_HIDDEN] if dataset["notes"] else []}
 
 
 def columns_of(call: Call, dataset_id: str) -> list[Json] | None:
