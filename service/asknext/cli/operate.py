@@ -9,6 +9,7 @@ from typing import IO, TYPE_CHECKING, Any
 import click
 
 from asknext.errors import Refusal
+from asknext.loading import loading
 
 if TYPE_CHECKING:
     from asknext.settings import Settings
@@ -31,13 +32,15 @@ data_dir_option = click.option(
 @click.option("--example", is_flag=True, help="Build the model `triage` if there is none.")
 def serve(no_worker: bool, example: bool, **options: Any) -> None:
     """Migrate, then run the API and a worker."""
-    from asknext.server.prepare import open_queue
-    from asknext.server.web import reserve_port
+    with loading():
+        from asknext.server.prepare import open_queue
+        from asknext.server.web import reserve_port
 
     with _configured(options) as settings, reserve_port(settings) as listener:
         queue = open_queue(settings)
         click.echo(LOADING)
-        from asknext.server.serve import serve as run
+        with loading():
+            from asknext.server.serve import serve as run
 
         run(queue, listener, worker=not no_worker, example=example)
 
@@ -46,12 +49,14 @@ def serve(no_worker: bool, example: bool, **options: Any) -> None:
 @data_dir_option
 def worker(**options: Any) -> None:
     """Migrate, then run builds and other jobs."""
-    from asknext.server.prepare import open_queue
+    with loading():
+        from asknext.server.prepare import open_queue
 
     with _configured(options) as settings:
         queue = open_queue(settings)
         click.echo(LOADING)
-        from asknext.jobs.worker import work
+        with loading():
+            from asknext.jobs.worker import work
 
         work(queue, lambda: click.echo("The worker is ready. Ctrl-C stops it."))
 

@@ -12,11 +12,7 @@ from asknext.store.database import Database
 from asknext.store.outages import is_database_away
 
 SWEEP_EVERY_SECONDS = 1
-PRELOAD = [
-    Runner.__module__,
-    "asknext.cli",  # multiprocessing runs the `asknext` script again in every child
-    "scipy.stats",  # imported on first use, which takes longer than a small build
-]
+PRELOAD = "asknext.jobs.preload"
 
 
 def work(queue: Queue, on_ready: Callable[[], None]) -> None:
@@ -25,7 +21,7 @@ def work(queue: Queue, on_ready: Callable[[], None]) -> None:
     runner = Runner(queue.database, queue.settings)
     dialect = queue.database.engine.dialect
     # Importing psycopg in each child would take 0.2 s out of every build's time limit.
-    with warm_fork_server([*PRELOAD, dialect.__module__, dialect.loaded_dbapi.__name__]):
+    with warm_fork_server([PRELOAD, dialect.__module__, dialect.loaded_dbapi.__name__]):
         consumer = queue.consumer(runner.run)
         consumer.start()
         stop.listen()  # Huey has just put in handlers of its own.

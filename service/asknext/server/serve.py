@@ -1,6 +1,5 @@
 """The whole service on one machine."""
 
-import gc
 import shlex
 import socket
 import sys
@@ -12,6 +11,7 @@ from asknext.api.app import create_app
 from asknext.jobs.example import EXAMPLE_MODEL, submit_example_if_new
 from asknext.jobs.queue import Queue
 from asknext.jobs.worker import work
+from asknext.loading import loading
 from asknext.server.prepare import AdminKey, ensure_admin_key
 from asknext.server.supervisor import Supervisor
 from asknext.server.web import Gunicorn, address_of
@@ -28,10 +28,9 @@ def serve(queue: Queue, listener: socket.socket, *, worker: bool, example: bool)
     key = ensure_admin_key(queue.database, settings)
     with starting_alone(queue.database):
         example_build = submit_example_if_new(queue, key.id) if example else None
-    app = create_app(queue)
+    with loading():
+        app = create_app(queue)
     queue.close()
-    # The collector would otherwise walk, and so copy, all that the forks share.
-    gc.freeze()
 
     def run_worker(on_ready: Callable[[], None]) -> None:
         listener.close()
