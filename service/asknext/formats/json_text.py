@@ -66,11 +66,11 @@ def _text(data: bytes) -> str:
 
 def _has_long_string(text: str) -> bool:
     """Finds any of twice LONG_STRING, as a stretch without quotes that follows an opening one."""
-    # As bytes, since one wide character makes every copy of a text four times as large.
-    plain = text.encode("ascii", "replace").replace(b"\\\\", b"__").replace(b'\\"', b"__")
-    quotes = 0
-    for start in range(0, len(plain) - LONG_STRING, LONG_STRING):
-        found = plain.count(b'"', start, start + LONG_STRING)
+    quotes, begins_escaped = 0, False
+    for start in range(0, len(text) - LONG_STRING, LONG_STRING):
+        stretch = text[start + begins_escaped : start + LONG_STRING].replace("\\\\", "")
+        begins_escaped = stretch.endswith("\\")
+        found = stretch.count('"') - stretch.count('\\"')
         if quotes % 2 and not found:
             return True
         quotes += found
