@@ -72,6 +72,7 @@ paths:
       required: true
       schema:
         type: string
+        minLength: 1
   /v1/cases:
     post:
       responses:
@@ -286,6 +287,7 @@ paths:
       required: true
       schema:
         type: string
+        minLength: 1
     patch:
       responses:
         default:
@@ -454,6 +456,7 @@ paths:
       required: true
       schema:
         type: string
+        minLength: 1
   /v1/cases/{case}/actual:
     put:
       responses:
@@ -530,6 +533,7 @@ paths:
       required: true
       schema:
         type: string
+        minLength: 1
   /v1/models/{model}/builds:
     post:
       responses:
@@ -690,6 +694,7 @@ paths:
       required: true
       schema:
         type: string
+        minLength: 1
   /v1/models/{model}/versions/{version}/rebuild:
     post:
       responses:
@@ -767,11 +772,13 @@ paths:
       required: true
       schema:
         type: string
+        minLength: 1
     - in: path
       name: version
       required: true
       schema:
         type: string
+        minLength: 1
   /v1/builds:
     get:
       responses:
@@ -875,6 +882,7 @@ paths:
       required: true
       schema:
         type: string
+        minLength: 1
   /v1/builds/{build}/cancel:
     post:
       responses:
@@ -923,6 +931,7 @@ paths:
       required: true
       schema:
         type: string
+        minLength: 1
   /v1/methods:
     get:
       responses:
@@ -1261,6 +1270,7 @@ paths:
       required: true
       schema:
         type: string
+        minLength: 1
     delete:
       responses:
         default:
@@ -1370,6 +1380,7 @@ paths:
       required: true
       schema:
         type: string
+        minLength: 1
   /v1/models:
     get:
       responses:
@@ -1478,6 +1489,7 @@ paths:
       required: true
       schema:
         type: string
+        minLength: 1
     patch:
       responses:
         default:
@@ -1755,6 +1767,7 @@ paths:
       required: true
       schema:
         type: string
+        minLength: 1
   /v1/models/{model}/versions/{version}:
     get:
       responses:
@@ -1787,11 +1800,13 @@ paths:
       required: true
       schema:
         type: string
+        minLength: 1
     - in: path
       name: version
       required: true
       schema:
         type: string
+        minLength: 1
     patch:
       responses:
         default:
@@ -1908,11 +1923,13 @@ paths:
       required: true
       schema:
         type: string
+        minLength: 1
     - in: path
       name: version
       required: true
       schema:
         type: string
+        minLength: 1
   /v1/models/{model}/aliases/{alias}:
     get:
       responses:
@@ -1948,11 +1965,13 @@ paths:
       required: true
       schema:
         type: string
+        minLength: 1
     - in: path
       name: alias
       required: true
       schema:
         type: string
+        minLength: 1
     put:
       responses:
         default:
@@ -2092,11 +2111,13 @@ paths:
       required: true
       schema:
         type: string
+        minLength: 1
     - in: path
       name: alias
       required: true
       schema:
         type: string
+        minLength: 1
   /v1/models/{model}/aliases/{alias}/history:
     get:
       responses:
@@ -2145,11 +2166,13 @@ paths:
       required: true
       schema:
         type: string
+        minLength: 1
     - in: path
       name: alias
       required: true
       schema:
         type: string
+        minLength: 1
   /v1/audit:
     get:
       responses:
@@ -2272,11 +2295,13 @@ paths:
       required: true
       schema:
         type: string
+        minLength: 1
     - in: path
       name: version
       required: true
       schema:
         type: string
+        minLength: 1
   /v1/case-datasets:
     post:
       responses:
@@ -2365,6 +2390,7 @@ paths:
       required: true
       schema:
         type: string
+        minLength: 1
   /v1/models/{model}/comparisons:
     post:
       responses:
@@ -2510,6 +2536,7 @@ paths:
       required: true
       schema:
         type: string
+        minLength: 1
   /v1/comparisons:
     get:
       responses:
@@ -2587,6 +2614,7 @@ paths:
       required: true
       schema:
         type: string
+        minLength: 1
   /v1/comparisons/{comparison}/cancel:
     post:
       responses:
@@ -2620,6 +2648,7 @@ paths:
       required: true
       schema:
         type: string
+        minLength: 1
   /v1/models/{model}/versions/{version}/evaluations:
     post:
       responses:
@@ -2703,11 +2732,13 @@ paths:
       required: true
       schema:
         type: string
+        minLength: 1
     - in: path
       name: version
       required: true
       schema:
         type: string
+        minLength: 1
   /v1/evaluations:
     get:
       responses:
@@ -2846,6 +2877,7 @@ paths:
       required: true
       schema:
         type: string
+        minLength: 1
   /v1/evaluations/{evaluation}/rows:
     get:
       responses:
@@ -2883,6 +2915,7 @@ paths:
       required: true
       schema:
         type: string
+        minLength: 1
   /v1/evaluations/{evaluation}/cancel:
     post:
       responses:
@@ -2965,6 +2998,7 @@ paths:
       required: true
       schema:
         type: string
+        minLength: 1
   /v1/models/{model}/versions/{version}/tree:
     get:
       responses:
@@ -3049,11 +3083,13 @@ paths:
       required: true
       schema:
         type: string
+        minLength: 1
     - in: path
       name: version
       required: true
       schema:
         type: string
+        minLength: 1
   /fhir/metadata:
     get:
       responses:
@@ -3142,6 +3178,7 @@ paths:
       required: true
       schema:
         type: string
+        minLength: 1
   /fhir/Questionnaire/$next-question:
     post:
       responses:
@@ -3304,6 +3341,7 @@ paths:
       required: true
       schema:
         type: string
+        minLength: 1
   /v1/jobs/{job}/cancel:
     post:
       responses:
@@ -3351,6 +3389,7 @@ paths:
       required: true
       schema:
         type: string
+        minLength: 1
   /v1/keys:
     post:
       responses:
@@ -3544,6 +3583,7 @@ paths:
       required: true
       schema:
         type: string
+        minLength: 1
     delete:
       responses:
         default:
@@ -3671,11 +3711,13 @@ paths:
       required: true
       schema:
         type: string
+        minLength: 1
     - in: path
       name: version
       required: true
       schema:
         type: string
+        minLength: 1
   /v1/models/{model}/imports:
     post:
       responses:
@@ -3744,6 +3786,7 @@ paths:
       required: true
       schema:
         type: string
+        minLength: 1
 tags:
 - name: classify
   description: Ask for one feature at a time, then decide.

@@ -7,8 +7,9 @@ from asknext.api.cache import Cache
 from asknext.api.call import Services
 from asknext.api.observe import observed
 from asknext.api.problems import handle_errors
+from asknext.api.routes import add_routes
 from asknext.api.shortcut import with_shortcuts
-from asknext.api.spec import add_documentation, add_routes
+from asknext.api.spec import add_documentation
 from asknext.api.tally import Tally
 from asknext.jobs.queue import Queue
 
@@ -18,7 +19,8 @@ def create_app(queue: Queue) -> Flask:
     app.url_map.strict_slashes = False
     cache = Cache(queue.database, queue.settings.model_cache)
     app.extensions["asknext"] = Services(queue.database, queue, cache)
-    add_documentation(app, add_routes(app))
+    add_routes(app)
+    add_documentation(app)
     app.register_blueprint(console.blueprint)
     handle_errors(app)
     # Last, since it counts by the routes that there are.

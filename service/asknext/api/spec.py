@@ -1,27 +1,24 @@
 """The OpenAPI document, made from the routes and their schemas, and the pages that show it."""
 
-import importlib
-import pkgutil
 from functools import cache
 from typing import Any
 
 import yaml
 from apispec_oneofschema import MarshmallowPlugin
 from flask import Flask, Response
-from flask_smorest import Api, Blueprint
+from flask_smorest import Api
 from flask_swagger_ui import get_swaggerui_blueprint
-from werkzeug.routing import BaseConverter
 
-import asknext.api
 from asknext.api.bodies import json_reply
 from asknext.api.problems import PROBLEM_JSON
+from asknext.api.routes import blueprints
 from asknext.api.shapes import ProblemDetailsSchema
 
+YAML = "application/yaml"
 DESCRIPTION = (
     "Builds the decision tree with the least expected total of test costs and losses, "
     "and asks its caller for one feature at a time."
 )
-SHOWN_FIRST = ("classify", "cases", "builds", "datasets", "models", "versions", "aliases")
 ERRORS = {
     "Error400": "The body is not readable JSON, or ended early.",
     "Error401": "The key is missing, unknown, expired or revoked.",
@@ -45,27 +42,11 @@ ERROR_EXAMPLE = {
 }
 
 
-class _Segment(BaseConverter):
-    """No stored name holds a NUL, and PostgreSQL raises when asked to look for one."""
-
-    regex = r"[^/\x00]+"
-    part_isolating = True
-
-
-def _blueprints() -> list[Blueprint]:
-    """Of each module in this package: its `resource`, or its `blueprint`, which needs no key."""
-    others = (module.name for module in pkgutil.iter_modules(asknext.api.__path__))
-    names = dict.fromkeys([*SHOWN_FIRST, *others])
-    modules = (importlib.import_module(f"asknext.api.{name}") for name in names)
-    holders = (getattr(module, "resource", module) for module in modules)
-    return [holder.blueprint for holder in holders if hasattr(holder, "blueprint")]
-
-
-def add_routes(app: Flask) -> dict[str, Any]:
-    """Adds every operation to the app, and returns the document that describes them."""
-    app.url_map.converters["default"] = _Segment
+@cache
+def document() -> dict[str, Any]:
+    """Made when first asked for, on an app of its own, since it would slow every start."""
     api = Api(
-        app,
+        Flask(__name__),
         spec_kwargs={
             "title": "asknext",
             "version": "1",
@@ -83,25 +64,24 @@ def add_routes(app: Flask) -> dict[str, Any]:
         )
         response = {"description": description, "content": {PROBLEM_JSON: shape}}
         api.spec.components.response(name, response)
-    for blueprint in _blueprints():
+    for blueprint in blueprints():
         api.register_blueprint(blueprint)
-    document: dict[str, Any] = api.spec.to_dict()
-    return document
+    return dict(api.spec.to_dict())
 
 
-def as_yaml(document: dict[str, Any]) -> str:
+@cache
+def as_yaml() -> str:
     # Through JSON, so that objects used twice are written out and not as YAML anchors.
-    return yaml.safe_dump(json_reply(document).get_json(), sort_keys=False, width=100)
+    return yaml.safe_dump(json_reply(document()).get_json(), sort_keys=False, width=100)
 
 
-def add_documentation(app: Flask, document: dict[str, Any]) -> None:
-    text = cache(lambda: as_yaml(document))
-    app.add_url_rule("/openapi.json", "json", lambda: json_reply(document))
-    app.add_url_rule("/openapi.yaml", "yaml", lambda: Response(text(), mimetype="application/yaml"))
+def add_documentation(app: Flask) -> None:
+    app.add_url_rule("/openapi.json", "json", lambda: json_reply(document()))
+    app.add_url_rule("/openapi.yaml", "yaml", lambda: Response(as_yaml(), mimetype=YAML))
     # With no validator, the page calls no other host.
     config = {"app_name": "asknext", "validatorUrl": None, "layout": "BaseLayout"}
     app.register_blueprint(get_swaggerui_blueprint("/docs", "/openapi.json", config))
 
 
 if __name__ == "__main__":
-    print(as_yaml(add_routes(Flask(__name__))), end="")
+    print(as_yaml(), end="")
