@@ -7,6 +7,8 @@ from asknext.store import jobs
 from tests.client import eventually, glucose_csv, noisy_tests
 
 pytestmark = pytest.mark.service
+# For what only processes and signals decide, so a second database would add nothing.
+once = pytest.mark.settings(database_url=None)
 
 
 def start_long_build(api, seconds=60):
@@ -22,7 +24,9 @@ def start_long_build(api, seconds=60):
     return build
 
 
-@pytest.mark.parametrize("how", ["ctrl-c", "term", "term to all"])
+@pytest.mark.parametrize(
+    "how", ["term", pytest.param("ctrl-c", marks=once), pytest.param("term to all", marks=once)]
+)
 def test_stopping_leaves_no_process_and_hands_the_build_back(start, database, how):
     service = start("serve")
     build = start_long_build(service.client())
@@ -39,6 +43,7 @@ def test_stopping_leaves_no_process_and_hands_the_build_back(start, database, ho
     assert (job["status"], job["attempts"]) == ("queued", 0)
 
 
+@once
 def test_ctrl_c_held_down_from_the_first_moment_stops_it_cleanly(start):
     service = start("serve", "--no-worker")
     service.said("serving at")
@@ -51,6 +56,7 @@ def test_ctrl_c_held_down_from_the_first_moment_stops_it_cleanly(start):
     assert [event for event in service.events() if event["level"] != "info"] == []
 
 
+@once
 def test_killing_the_supervisor_leaves_no_process(start):
     service = start("serve")
     start_long_build(service.client())
@@ -74,6 +80,7 @@ def test_killing_everything_loses_nothing(start):
         assert api.classify(version=version, answers={"rash": "yes"}).json()["decision"] == "sick"
 
 
+@once
 def test_a_killed_worker_is_replaced_and_its_children_end(start):
     service = start("serve")
     api = service.client()

@@ -12,7 +12,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-pytestmark = pytest.mark.public_data
+pytestmark = [pytest.mark.public_data, pytest.mark.settings(database_url=None)]
 
 
 def test_heart_is_walked_to_decisions_that_cost_less_than_those_of_a_tuned_cart(start):

@@ -33,6 +33,7 @@ def test_the_printed_link_signs_in_once(service, client, new_tab, expect):
     assert first.take_refusals() == [422]
 
 
+@pytest.mark.settings(database_url=None)
 def test_a_deployment_gets_no_link_in_its_log(start):
     service = start("serve", "--no-worker")
     service.said("The admin key is")
