@@ -60,5 +60,7 @@ def test_the_guide_prints_what_it_shows_and_bears_out_what_it_says(run):
     total, (low, high), baselines, _ = map(literal_eval, report)
     assert low < total < high < min(baselines.values())
     assert literal_eval(floor[-1])["worn"] >= 0.95
-    *_, extra, (low, high) = map(literal_eval, comparison)
-    assert low <= extra <= high
+    with_floor, _, extra, (low, high) = map(literal_eval, comparison)
+    assert with_floor["worn"] > 0.9
+    assert extra == pytest.approx((low + high) / 2, abs=0.02)
+    assert high - low > 1
