@@ -134,7 +134,10 @@ def test_the_ways_to_begin_agree(api):
     form = start("sore_throat")
     bare = step(api, form)
     parameter = {"name": "questionnaire-response", "resource": form}
-    assert step(api, {"resourceType": "Parameters", "parameter": [parameter]}) == bare
+    for parameters in ([parameter], [{"name": "site", "valueString": "east"}, parameter]):
+        assert step(api, {"resourceType": "Parameters", "parameter": parameters}) == bare
+    twice = {"resourceType": "Parameters", "parameter": [parameter, parameter]}
+    assert api.post(NEXT, json=twice).status_code == 422
     assert valid(api.post(NEXT.replace("$", "%24") + "?_format=json", json=form)) == bare
     patient = {"resourceType": "Patient", "id": "p"}
     second = step(api, form | {"contained": [patient, *form["contained"]]})

@@ -46,14 +46,14 @@ def read_form(document: Any) -> Form:
 
 def _response(document: Any) -> Element:
     if _is_a(document, "Parameters"):
-        match document.get("parameter"):
-            case [{"name": "questionnaire-response", "resource": wrapped}]:
-                document = wrapped
+        # SDC's profile allows other parameters beside it.
+        parameters = (one.members for one in Element(document).children("parameter"))
+        named = [one for one in parameters if one.get("name") == "questionnaire-response"]
+        document = named[0].get("resource") if len(named) == 1 else None
     if not _is_a(document, RESPONSE):
         raise Refusal(
             "invalid_request",
-            f"Send a {RESPONSE}, bare or in a Parameters whose only parameter is "
-            "`questionnaire-response`.",
+            f"Send a {RESPONSE}, bare or in a Parameters as its one `questionnaire-response`.",
         )
     return Element(document)
 
