@@ -118,6 +118,16 @@ def test_far_out_in_a_tail_the_wider_class_is_decided():
     assert version.classify({"x": -20})["decision"] == "b"
 
 
+@pytest.mark.parametrize("links", [[], [{"features": ["x", "y"], "by_class": {"a": 0, "b": 0}}]])
+@pytest.mark.parametrize("far", [999_999_999, 1e30, 1e308])
+def test_a_huge_number_keeps_its_side_and_drowns_no_other_evidence(far, links):
+    features = [number("x", 1, a=normal(0), b=normal(2)), number("y", 1, a=normal(0), b=normal(0))]
+    version = build(definition(features, 50) | {"correlations": links})
+    assert [version.classify({"x": x})["decision"] for x in (-far, far)] == ["a", "b"]
+    chances = version.classify({"x": 2, "y": far})["probabilities"]
+    assert chances["a"] == pytest.approx(1 / (1 + np.exp(2)), rel=1e-6)
+
+
 def test_cuts_follow_the_losses_and_useless_features_take_none():
     useful = number("x", 0.1, well=normal(0), sick=normal(3))
     dear = [number(f"d{j}", 10_000, well=normal(0), sick=normal(1)) for j in range(9)]

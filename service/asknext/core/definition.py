@@ -80,11 +80,23 @@ class Definition:
     def _linked(self) -> list[Linked]:
         return [cast(Linked, b) for b in self.blocks if not isinstance(b, Categorical | Numeric)]
 
+    @cached_property
+    def _reach(self) -> FloatTable:
+        """[low or high, feature]"""
+        ends = np.repeat([[-np.inf], [np.inf]], len(self.block_of), axis=1)
+        for block in self.blocks:
+            for feature in block.features:
+                alone = block.marginal(feature) if isinstance(block, Correlated) else block
+                if isinstance(alone, Numeric):
+                    ends[:, feature] = alone.reach()
+        return ends
+
     def log_masses(self, values: FloatTable, priors: Floats | None = None) -> FloatTable:
         """log P(class, values) for rows that know the same features."""
         logs = np.empty((len(values), len(self.priors)))
         priors = self.priors if priors is None else priors
-        likelihood.log_masses(priors, *self._lone, np.ascontiguousarray(values), logs)
+        values = np.minimum(np.maximum(values, self._reach[0], order="C"), self._reach[1])
+        likelihood.log_masses(priors, *self._lone, values, logs)
         for block in self._linked:
             if not np.isnan(values[0].take(block.features)).all():
                 logs += block.log_likelihood(values)

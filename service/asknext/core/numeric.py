@@ -12,6 +12,8 @@ from asknext.kernels.jit import Flags, Floats, FloatTable, Ints
 from asknext.kernels.likelihood import FURTHEST, LOG_ROOT_TWO_PI, LOGNORMAL, NORMAL, UNIFORM
 
 _QUADRATURE_POINTS = 1024
+# In standard deviations. Further out, a density's rounding error would drown the other evidence.
+_REACH = 1e4
 
 
 def _interval_chances(standard_cuts: Floats) -> Floats:
@@ -46,6 +48,13 @@ class Numeric:
         standard = np.where(self.uniform[labels], levels, ndtri(levels))
         numbers = self.location[labels] + self.scale[labels] * standard
         return np.where(self.lognormal[labels], np.exp(np.clip(numbers, -700, 700)), numbers)
+
+    def reach(self) -> tuple[float, float]:
+        """A number beyond these ends says what the nearer end says."""
+        if self.lognormal.any():
+            return -np.inf, np.inf
+        margin = _REACH * self.scale.max()
+        return self.location.min() - margin, self.location.max() + margin
 
     def likelihood_rows(self) -> FloatTable:
         shape = np.select([self.lognormal, self.uniform], [LOGNORMAL, UNIFORM], NORMAL)
