@@ -60,9 +60,10 @@ def test_forty_noisy_tests_get_the_best_policy_so_far_and_progress_shows_it_impr
     assert shown[:-1] == sorted(shown[:-1], reverse=True)
 
 
-def test_the_report_covers_what_is_planned_at_request_time():
+@pytest.mark.parametrize("time_limit", [0.1, 1.5])
+def test_the_report_covers_what_is_planned_at_request_time(time_limit):
     problem = weak_tests(60, classes=20, loss=300)
-    version, rng, bills = build(problem, time_limit=1.5), np.random.default_rng(0), []
+    version, rng, bills = build(problem, time_limit=time_limit), np.random.default_rng(0), []
     assert version.report["expected"]["basis"] == "simulated"
     for label in [f"c{k}" for k in range(20)] * 5:
         case = {

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
+from scipy.special import ndtri, stdtrit
 
 from asknext.core.definition import Definition
 from asknext.core.effort import Effort
@@ -22,7 +23,8 @@ _MOST_NODES_SUMMED = 20_000
 _SIMULATED_CASES = 400_000
 _SIMULATED_CELLS = 8_000_000
 # Cases that leave the tree are planned one at a time, so some stand for all of them.
-_FEWEST_PLANNED, _MOST_PLANNED = 4, 2_000
+_FEWEST_PLANNED, _ENOUGH_PLANNED, _MOST_PLANNED = 4, 40, 2_000
+_GRACE_SECONDS = 0.5  # past the time limit, to reach enough
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,12 +80,13 @@ def evaluate_definition(
     # A case's final probabilities are the true ones, and vary far less than its class does.
     losses = (probabilities * problem.loss.T[decisions]).sum(axis=1)
     np.add.at(within.confusion.T, decisions, weights[:, None] * probabilities)
+    error = standard_error(bills + losses, shares[later]) * _student_factor(len(later))
     return replace(
         within,
         measurement=float(within.measurement + weights @ bills),
         loss=float(within.loss + weights @ losses),
         asked=within.asked + walks.count_later(handed_over * shares),
-        standard_error=float(handed_over * standard_error(bills + losses, shares[later])),
+        standard_error=float(handed_over * error),
     )
 
 
@@ -211,13 +214,20 @@ def standard_error(amounts: Floats, shares: Floats) -> float:
     return float(np.linalg.norm(shares * (amounts - shares @ amounts)))
 
 
+def _student_factor(count: int) -> float:
+    """How much wider a 95% interval is for resting on so few cases."""
+    freedom = max(count - 1, 1)
+    return float(stdtrit(freedom, 0.975) / ndtri(0.975) * np.sqrt(count / freedom))
+
+
 def _finish_some(
     walks: Walks, effort: Effort, rng: np.random.Generator
 ) -> dict[int, Floats | None]:
     """The final probabilities, by row."""
     finished: dict[int, Floats | None] = {}
     for row in rng.permutation(np.flatnonzero(walks.leaves_tree))[:_MOST_PLANNED].tolist():
-        if effort.spent and len(finished) >= _FEWEST_PLANNED:
+        grace = _GRACE_SECONDS if len(finished) < _ENOUGH_PLANNED else 0
+        if effort.seconds_left + grace <= 0 and len(finished) >= _FEWEST_PLANNED:
             break
         finished[row] = walks.finish(row)
     return finished
