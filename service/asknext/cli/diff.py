@@ -67,7 +67,10 @@ def _verdict(policy: Json) -> str:
         )
     if policy["same_questions"] and policy["same_decisions"]:
         return "They ask the same questions, and decide alike."
-    return "No difference was found, but the trees could not be compared in full."
+    return (
+        "The trees could not be compared in full, and the parts that could be agree. "
+        "To compare costs and decisions, use `asknext evaluate --against`."
+    )
 
 
 def _value(value: object) -> str:

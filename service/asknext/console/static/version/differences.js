@@ -64,7 +64,7 @@ function verdict({
       : "They ask different questions.";
   return questions && decisions
     ? "They ask the same questions, and decide alike."
-    : "No difference was found, but the trees could not be compared in full.";
+    : "The trees could not be compared in full, and the parts that could be agree. An evaluation of one version against the other compares every case.";
 }
 
 export function differences(pair, { problem, method, data, policy, truncated }) {

@@ -60,7 +60,7 @@ function proof({ dataset, problem, report: { objective } }) {
   if (objective.proven_optimal)
     return `The search proved that no tree within its limits costs less${rows}.`;
   if (!objective.lower_bound)
-    return "This is the best tree that was found. A cheaper one may exist.";
+    return "This is the best policy that was found. A cheaper one may exist.";
   return `This is the best tree that was found. It costs ${amount(objective.value)}${rows}, and none can cost less than ${amount(objective.lower_bound)}.`;
 }
 
