@@ -33,8 +33,8 @@ def _with_outcome_costs(problem: Problem) -> list[int]:
 
 def all_features_of_definition(
     problem: Problem, definition: Definition, rng: np.random.Generator
-) -> float:
-    """Exact if the joint distribution is small enough to write out, and otherwise simulated."""
+) -> tuple[float, float]:
+    """The bill and the loss: exact if the joint distribution can be written out, or simulated."""
     problem, definition = unmixed(problem, definition)
     classes, unknown = len(problem.classes), definition.nothing_known()
     bill = float(problem.bills(problem.declared_order).sum())
@@ -68,11 +68,13 @@ def all_features_of_definition(
         masses = (
             definition.posteriors(cases.values) * (cases.weights / cases.weights.sum())[:, None]
         )
-    return float(bill + problem.decide_each(masses)[1].sum())
+    return float(bill), float(problem.decide_each(masses)[1].sum())
 
 
-def all_features_of_rows(problem: Problem, rows: Rows, rng: np.random.Generator) -> float:
-    """The loss is that of a quick model, on rows that it never saw. Counts bound the work."""
+def all_features_of_rows(
+    problem: Problem, rows: Rows, rng: np.random.Generator
+) -> tuple[float, float]:
+    """The bill, and the loss of a quick model on rows that it never saw. Counts bound the work."""
     bill = float(problem.bills(problem.declared_order).sum())
     for feature in _with_outcome_costs(problem):
         extras = problem.surcharges(np.full(len(rows), feature), rows.values[:, feature])
@@ -85,7 +87,7 @@ def all_features_of_rows(problem: Problem, rows: Rows, rng: np.random.Generator)
         unseen = rng.permutation(len(rows)) < max(_JUDGED_ROWS, len(rows) // 20)
         judged, masses = rows[unseen], _by_likelihoods(problem, rows[~unseen], rows[unseen])
     losses = problem.loss[judged.labels, problem.decide_each(masses)[0]]
-    return bill + float(np.average(losses, weights=judged.weights))
+    return bill, float(np.average(losses, weights=judged.weights))
 
 
 def _by_forest(problem: Problem, rows: Rows, rng: np.random.Generator) -> FloatTable:

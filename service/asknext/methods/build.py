@@ -52,9 +52,9 @@ def build(
     reporter, rng = _Reporter(effort, options.time_limit, on_progress), options.rng("baselines")
     effort = replace(effort, improved=reporter.improved)
     if isinstance(population, Rows):
-        everything = baselines.all_features_of_rows(problem, population, rng)
+        bill, loss = baselines.all_features_of_rows(problem, population, rng)
     else:
-        everything = baselines.all_features_of_definition(problem, population, rng)
+        bill, loss = baselines.all_features_of_definition(problem, population, rng)
     trials = Trials(problem, population, method, options, reporter.stage)
     if floors.any():
         # Floors are judged on folds, so those cannot be skipped.
@@ -64,4 +64,6 @@ def build(
     else:
         trial = trials.run(problem.loss, effort)
     reporter.improved(trial.objective, trial.fit.lower_bound)
+    # Whoever measures everything can still decide as this policy does.
+    everything = bill + (min(loss, trial.expected.loss) if isinstance(population, Rows) else loss)
     return Outcome(trial, baselines.no_features(problem, trials.priors), everything)
