@@ -9,7 +9,9 @@ from scipy.stats import multivariate_normal
 from asknext.core.policy import Evidence
 from asknext.core.stored import Stored
 from asknext.formats.to_core import to_problem
+from asknext.methods.tally.contest import Contest
 from asknext.methods.tally.rule import Tally
+from asknext.methods.trial import TIME_RAN_OUT
 from tests.building import build
 from tests.methods.made_up import scattered_classes, table_problem, weak_tests
 from tests.oracles.costs import outcome_cost
@@ -72,6 +74,66 @@ def test_probabilities_are_those_of_the_joint_normal_whatever_is_known(seed):
     ]
     reply = tallied().classify({f"f{j}": values[j] for j in known})
     assert list(reply["probabilities"].values()) == pytest.approx(masses / masses.sum())
+
+
+def fitted(rows):
+    features = {name: 1 for name in rows[0] if name != "y"}
+    version = build(table_problem(features, 300), rows, folds=0)
+    assert version.model.policy.rule.correlated
+    return version
+
+
+@pytest.mark.parametrize(("absent", "present"), [("no", "yes"), (0, 7.5)])
+@pytest.mark.parametrize("shown_by", [0.5, 1])
+def test_lacking_a_sign_counts_against_a_rare_class_as_often_as_the_rows_do(
+    absent, present, shown_by
+):
+    rare = [row for row in ROWS if row["y"] == "c4"][:20]
+    rows = [row | {"sign": absent} for row in ROWS if row["y"] != "c4"]
+    rows += [row | {"sign": present if n < 20 * shown_by else absent} for n, row in enumerate(rare)]
+    version = fitted(rows)
+    before, after = (version.classify(a)["probabilities"]["c4"] for a in ({}, {"sign": absent}))
+    assert after / before == pytest.approx((20 * (1 - shown_by) + 1) / 21, rel=0.2)
+
+
+def test_a_column_with_two_values_in_it_proves_nothing():
+    sparse = [row | {"rare": [0.3, -1.2][n] if n < 2 else None} for n, row in enumerate(TRAINING)]
+    version = fitted(sparse)
+    assert max(version.classify({"rare": 1})["probabilities"].values()) < 0.4
+    rows = HELD_OUT[:150]
+    given = [row | {"rare": (-1) ** n} for n, row in enumerate(rows)]
+    assert mean_cost(version, given) < 1.15 * mean_cost(tallied(), rows)
+
+
+def test_folds_bill_the_kind_of_policy_that_is_stored(monkeypatch):
+    verdicts, contest = [], Contest.winner
+
+    def only_in_time_once(self, rivals, effort):
+        verdicts.append(None if verdicts else contest(self, rivals, effort))
+        return verdicts[-1]
+
+    monkeypatch.setattr(Contest, "winner", only_in_time_once)
+    version = build(PROBLEM, TRAINING)
+    assert version.report["expected"]["basis"] == "cross_validated"
+    assert version.total < 0.85 * build(PROBLEM, TRAINING, tree_only=True, folds=2).total
+    assert version.report["baselines"]["all_features"] <= 14 + version.report["expected"]["loss"]
+
+
+def test_the_report_says_when_time_ends_the_contest(monkeypatch):
+    contest = Contest.winner
+
+    def too_late(self, rivals, effort):
+        object.__setattr__(effort, "deadline", -np.inf)
+        return contest(self, rivals, effort)
+
+    monkeypatch.setattr(Contest, "winner", too_late)
+    assert TIME_RAN_OUT in build(PROBLEM, TRAINING, folds=0).report["notes"]
+
+
+def test_the_report_says_when_few_rows_were_followed(monkeypatch):
+    monkeypatch.setattr("asknext.core.evaluator._MOST_PLANNED", 5)
+    notes = build(PROBLEM, TRAINING, folds=0).report["notes"]
+    assert [note for note in notes if note not in tallied().report["notes"] and "far off" in note]
 
 
 def tally_of(document):
@@ -168,6 +230,12 @@ def test_the_explanation_adds_up_and_foresees_the_cost():
     assert reply["explanation"]["training_rows"] == len(TRAINING)
     weights = [answer["weight"] for answer in reply["explanation"]["evidence"]]
     assert sum(weights) == pytest.approx(np.log(odds[1] / odds[0]))
+
+
+def test_an_answer_that_the_stored_policy_has_not_used_is_no_alternative():
+    rival = tallied().classify(explain=True)["explanation"]["alternatives"][1]["feature"]
+    reply = tallied().classify({rival: 0.5}, follow="tree", explain=True)
+    assert rival not in [other["feature"] for other in reply["explanation"]["alternatives"]]
 
 
 def test_a_small_budget_shows_in_the_recall_that_it_plans_for():

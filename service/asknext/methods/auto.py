@@ -1,6 +1,7 @@
 """The default: the policy expected to cost least on new cases."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
@@ -9,14 +10,15 @@ from asknext.core.effort import Effort
 from asknext.core.problem import Problem
 from asknext.core.rows import Rows
 from asknext.core.tree import Tree
+from asknext.kernels.sample import Sample
 from asknext.methods.datasets.binning import make_sample, thinned
-from asknext.methods.datasets.distil import Lesson, grow_student, student_penalty
+from asknext.methods.datasets.distil import Lesson, grow_student, student_cuts, student_penalty
 from asknext.methods.definitions.anytime import best_in_time
 from asknext.methods.method import Fit, Method
 from asknext.methods.options import Options, option
 from asknext.methods.rules.building import unroll
 from asknext.methods.tally.contest import EXAM_ROWS, Contest
-from asknext.methods.tally.fitting import tallies
+from asknext.methods.tally.fitting import fit_tally, tallies
 from asknext.methods.tally.rule import Tally
 
 # A smaller tree stops because tests are dear, and not because its rows run out.
@@ -49,13 +51,27 @@ def _from_dataset(problem: Problem, rows: Rows, options: AutoOptions, effort: Ef
         return Fit(tree, sample=lesson.sample)
     with effort.share(0.8) as part:
         tally = _far_cheaper(problem, rows, lesson, tree, part, rng)
+    hurried = part.spent
     if tally is None:
-        return Fit(tree, sample=lesson.sample)
+        return Fit(tree, sample=lesson.sample, hurried=hurried)
+    repeat = partial(_same_kind_of_tally, problem, tally, options)
+    return replace(_unrolled(tally, lesson.sample, effort), hurried=hurried, repeat=repeat)
+
+
+def _unrolled(tally: Tally, sample: Sample, effort: Effort) -> Fit:
+    """Even if the tree holds all of it, the tally is kept for cases with gaps."""
     with effort.share(0.5) as part:
         tree = unroll(tally, _UNROLLED_NODES, part)
-    if not tree.hands_over:
-        return Fit(tree, sample=lesson.sample)
-    return Fit(tree, notes=(_TALLIED,), sample=lesson.sample, rule=tally)
+    return Fit(tree, notes=(_TALLIED,) * tree.hands_over, sample=sample, rule=tally)
+
+
+def _same_kind_of_tally(
+    problem: Problem, like: Tally, options: Options, rows: Rows, effort: Effort
+) -> Fit:
+    rows = rows.at_most(_TALLY_ROWS, options.rng("distil"))
+    cuts = student_cuts(problem, rows)
+    sample = make_sample(problem, cuts, rows.values, rows.masses(len(problem.classes)))
+    return _unrolled(fit_tally(problem, rows, cuts, like.correlated), sample, effort)
 
 
 def _far_cheaper(

@@ -27,6 +27,9 @@ class Fit:
     notes: tuple[str, ...] = ()
     sample: Sample | None = None  # of a dataset: the rows to plan with at request time
     rule: Rule | None = None  # that the tree was unrolled from, if the tree is not all of it
+    hurried: bool = False  # time ended a part of the search
+    # For folds, in place of the whole search, which in haste could end in another kind of policy.
+    repeat: Callable[[Rows, Effort], "Fit"] | None = None
 
 
 @dataclass(frozen=True)

@@ -24,6 +24,8 @@ from asknext.methods.planners import dataset_planner
 
 # A fold's tree that time left so many times smaller than the stored one says nothing about it.
 _STUNTED = 2
+_FEW_FOLLOWED = 100
+_ROUGH = "So few rows were followed that `expected` may be far off. Raise `time_limit`."
 TIME_RAN_OUT = "The time limit ended the search. A longer one may find a cheaper policy."
 
 
@@ -101,7 +103,7 @@ class Trials:
         with effort.share(share) as part:
             fit = search(part)
         notes = fit.notes
-        if part.spent and not fit.proven:
+        if (part.spent or fit.hurried) and not fit.proven:
             notes += (TIME_RAN_OUT,)
         return fit, time.monotonic() - began, notes
 
@@ -131,14 +133,17 @@ class Trials:
             own = evaluate_rows(policy, rows, part, self.options.rng("evaluate"))
         billed: dict[Fold, Evaluation] = {}
         if folds > 1:
-            billed, fold_notes = self._cross_validate(steering, rows, folds, fit, seconds, effort)
+            needed = 0.0 if fit.repeat else seconds
+            billed, fold_notes = self._cross_validate(steering, rows, folds, fit, needed, effort)
             notes += fold_notes
         expected = _pooled(billed, rows)
-        if (expected or own).estimated_share:
+        if share := (expected or own).estimated_share:
             notes += (
-                f"{(expected or own).estimated_share:.0%} of the rows leave the stored tree and "
-                "were not followed one by one. Their cost is estimated from a sample of such rows.",
+                f"{share:.0%} of the rows leave the stored tree and were not followed one by one. "
+                "Their cost is estimated from a sample of such rows.",
             )
+            if (1 - share) * len(rows) < _FEW_FOLLOWED:
+                notes += (_ROUGH,)
         basis = "training" if expected is None else "cross_validated"
         return Trial(policy, fit, own, expected or own, basis, seconds, notes, tuple(billed))
 
@@ -162,18 +167,23 @@ class Trials:
         each = Effort(effort.deadline, effort.memory // threads, memo=effort.memo)
         hurried = []
 
+        def search(training: Rows, part: Effort) -> Fit:
+            if stored.repeat:
+                return stored.repeat(training, part)
+            return self.method.fit(steering, training, self.options, part)
+
         def run(fold: int) -> tuple[Fold, Evaluation] | None:
-            if (left := effort.seconds_left) < search_seconds / 2:
+            if (left := effort.seconds_left) <= search_seconds / 2:
                 return None
             self.on_stage("cross_validate", (fold + 2) / (folds + 2))
             training, held_out = rows[fold_of != fold], rows[fold_of == fold]
             equal_share = left / math.ceil((folds - fold) / threads)
             with each.within(min(max(equal_share, search_seconds), left)) as whole:
                 with whole.share(0.85) as part:
-                    fit = self.method.fit(steering, training, self.options, part)
+                    fit = search(training, part)
                     if part.spent and _STUNTED * len(fit.tree) < len(stored.tree):
                         return None
-                    hurried.append(part.spent)
+                    hurried.append(part.spent or fit.hurried)
                 policy, rng = self._policy(steering, fit), self.options.rng(f"fold {fold}")
                 return Fold(policy, fold_of == fold), evaluate_rows(policy, held_out, whole, rng)
 

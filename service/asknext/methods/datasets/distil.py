@@ -58,6 +58,10 @@ def student_penalty(problem: Problem, sample: Sample) -> float:
     return split_penalty(problem, sample) * min(most / noise_in_errors(sample), 1)
 
 
+def student_cuts(problem: Problem, rows: Rows) -> dict[int, Floats]:
+    return choose_cuts(problem, rows, _INTERVALS)[0]
+
+
 @dataclass(frozen=True)
 class Lesson:
     sample: Sample  # the real rows, and if they are few, made-up ones as well
@@ -67,7 +71,7 @@ class Lesson:
     @classmethod
     def of(cls, problem: Problem, rows: Rows, effort: Effort, rng: np.random.Generator) -> "Lesson":
         rows = fitting_memory(problem, rows, rng)
-        cuts, _ = choose_cuts(problem, rows.at_most(_CUT_ROWS, rng), _INTERVALS)
+        cuts = student_cuts(problem, rows.at_most(_CUT_ROWS, rng))
         values, masses = rows.values, rows.masses(len(problem.classes))
         cells = (len(rows) + _INVENTED_ROWS) * len(problem.features) * len(problem.classes)
         teacher = None
@@ -88,7 +92,7 @@ def _taught(
     """A teacher and its made-up rows, if there is time. They do not depend on prices or losses."""
     free = unpriced(problem)[0]
     with effort.share(0.5) as teaching:
-        teacher = Teacher(free, rows, choose_cuts(free, rows, _INTERVALS)[0], rng, teaching.stop)
+        teacher = Teacher(free, rows, student_cuts(free, rows), rng, teaching.stop)
     return None if teaching.spent else (teacher, *teacher.invent(_INVENTED_ROWS, rng))
 
 

@@ -47,7 +47,7 @@ class Contest:
 
     def _if_cheaper(self, rival: Tally, to_beat: Floats, effort: Effort) -> Floats | None:
         """Its cost on the first rows, as many as it takes to tell."""
-        costs, lead = np.zeros(0), 0.0
+        costs, lead, sure = np.zeros(0), 0.0, False
         while len(costs) + _BATCH <= len(to_beat) and not effort.spent:
             batch = self._rows[len(costs) : len(costs) + _BATCH]
             interviews = rival.interviews(self._problem, rival.blank, self._values[batch])
@@ -57,7 +57,8 @@ class Contest:
             sure = abs(lead) > _SURE * standard_error(leads, shares)
             if sure and (lead < 0 or len(costs) >= _FEWEST_TO_WIN):
                 break
-        return costs if lead > 0 and len(costs) >= _FEWEST_TO_WIN else None
+        judged = len(costs) >= _FEWEST_TO_WIN or (sure and effort.spent)
+        return costs if lead > 0 and judged else None
 
     def _costs(self, rows: Ints, bills: Floats, decisions: Ints) -> Floats:
         losses = (self._masses[rows] * self._problem.loss.T[decisions]).sum(axis=1)

@@ -113,12 +113,12 @@ class Count:
     def cost_of_asking(self, feature: int) -> float:
         return self._foresee(feature, to_the_end=True)[1]
 
-    def most_telling(self, count: int) -> list[int]:
-        """Of the features that may be asked next."""
+    def by_promise(self) -> list[int]:
+        """The features that may be asked next, with the most information per price first."""
         tally.set_out(self._model, self._belief, self._outlook)
         tally.rate_features(self._model, self._outlook, np.inf, self._budget)
         askable = self._problem.askable(self._belief.known, self._barred, self._budget)
-        return sorted(askable, key=lambda feature: -self._outlook.rates[feature])[:count]
+        return sorted(askable, key=lambda feature: -self._outlook.rates[feature])
 
     def _foresee(self, first: int, to_the_end: bool) -> tuple[int, float]:
         model, belief, outlook = self._model, self._belief, self._outlook

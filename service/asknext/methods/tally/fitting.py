@@ -8,20 +8,57 @@ from scipy.special import ndtri
 from asknext.core.problem import Problem
 from asknext.core.rows import Rows
 from asknext.core.stored import Arrays, Stored
-from asknext.kernels.jit import Floats, Ints
+from asknext.kernels.jit import Floats, FloatTable, Ints
 from asknext.methods.rules.likelihoods import Likelihoods, of_rows
 from asknext.methods.tally.rule import Tally
 
 _MOST_LINKED = 256  # a step that knows them all takes time in the cube of this
 _SHRINKAGE, _LEAST_VARIANCE = 1.5, 0.02
+_FEWEST_SPARE_ROWS = 10  # beyond one for each class's mean
+# In log odds: how much more a normal may count against a row's own class than a table does, and
+# how much beyond that is put down to chance, for a class and for each of its rows.
+_SLACK, _CHANCE_A_CLASS, _CHANCE_A_ROW = 3.0, 10.0, 0.05
 
 
 def tallies(problem: Problem, rows: Rows, cuts: Mapping[int, Floats]) -> Iterator[Tally]:
-    """One in which numbers and yes-or-no features are correlated, and one in which nothing is."""
+    yield (first := fit_tally(problem, rows, cuts, correlated=True))
+    if first.correlated:
+        yield fit_tally(problem, rows, cuts, correlated=False)
+
+
+def fit_tally(problem: Problem, rows: Rows, cuts: Mapping[int, Floats], correlated: bool) -> Tally:
+    """Only numbers and yes-or-no features can be `correlated`."""
     arrays = of_rows(problem, rows, cuts)
     tables, ordered = Likelihoods(problem, Stored(arrays)), np.flatnonzero(problem.widths <= 2)
-    for linked in [ordered] * (0 < len(ordered) <= _MOST_LINKED) + [ordered[:0]]:
-        yield Tally(problem, Stored(arrays | _links(tables, rows, linked)))
+    linking = correlated and len(ordered) <= _MOST_LINKED
+    linked = _nearly_normal(tables, rows, ordered) if linking else ordered[:0]
+    return Tally(problem, Stored(arrays | _links(tables, rows, linked)))
+
+
+def _nearly_normal(tables: Likelihoods, rows: Rows, features: Ints) -> Ints:
+    """Not a sign that half of one class shows: as a normal, a "no" would rule the class out."""
+    classes, links, kept = len(tables.priors), _links(tables, rows, features), []
+    digits = tables.digits(rows.values)
+    for link, feature in enumerate(features.tolist()):
+        width, first_row = tables.widths[feature], tables.first_row[feature]
+        cells = digits[:, feature] * classes + rows.labels
+        counts = np.bincount(cells, minlength=(width + 1) * classes).reshape(-1, classes)[:width]
+        if counts.sum() < classes + _FEWEST_SPARE_ROWS:
+            continue
+        # Any class may yet show a value that most rows have.
+        counts = counts + (counts.sum(axis=1, keepdims=True) / counts.sum()) ** 2
+        scores = links["scores"][tables.first_bin[feature] : tables.first_bin[feature + 1], None]
+        by_normal = -((scores - links["means"][link]) ** 2) / (2 * links["covariance"][link, link])
+        by_table = tables.logs[first_row : first_row + width]
+        excess = np.maximum(_against(by_normal) - _against(by_table) - _SLACK, 0)
+        if ((excess - _CHANCE_A_ROW) * counts).sum(axis=0).max() <= _CHANCE_A_CLASS:
+            kept.append(feature)
+    return np.array(kept, np.int64)
+
+
+def _against(log_likelihoods: FloatTable) -> FloatTable:
+    """[bin, class]: the log odds by which a value favours another class."""
+    return np.asarray(log_likelihoods.max(axis=1, keepdims=True) - log_likelihoods)
 
 
 def _normal_scores(weights: Floats) -> Floats:

@@ -40,5 +40,7 @@ class TallyPlanner(SamplePlanner):
             before = log_odds(count.logs, leading)
             count.learn(feature, evidence.values[feature])
             weights[feature] = log_odds(count.logs, leading) - before
-        features = count.most_telling(CANDIDATES) + [step.feature] * (step.feature >= 0)
+        # On the stored policy, an answer may be known that has not been used.
+        unknown = [f for f in count.by_promise() if not evidence.known[f]]
+        features = unknown[:CANDIDATES] + [step.feature] * (step.feature >= 0)
         return Explanation(None, {f: count.cost_of_asking(f) for f in features}, weights)

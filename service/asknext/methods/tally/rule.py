@@ -16,6 +16,7 @@ class Tally(ModelledRule):
     def __init__(self, problem: Problem, stored: Stored) -> None:
         super().__init__(problem, stored)
         self._arrays = open_model(self.model, stored)
+        self.correlated = len(self._arrays.means) > 0
         self.blank = Evidence(np.full(len(problem.features), np.nan), problem.no_features())
 
     def count(self, problem: Problem, evidence: Evidence) -> Count:
