@@ -195,3 +195,16 @@ def test_with_no_answers_the_probabilities_are_the_shares_of_the_classes():
     problem, rows = noisy_table(150, seed=0)
     sick = sum(row["y"] == "sick" for row in rows) / len(rows)
     assert build(problem, rows, folds=0).classify()["probabilities"]["sick"] == pytest.approx(sick)
+
+
+def test_replanning_finds_a_cheap_test_behind_a_telling_one_that_is_too_dear():
+    rng = np.random.default_rng(0)
+    wrong = {"first": 0.05, "dear": 0.08, "cheap": 0.3} | {f"noise{j}": 0.5 for j in range(45)}
+    rows = [
+        {name: "ab"[label ^ (rng.random() < share)] for name, share in wrong.items()}
+        | {"y": f"c{label}"}
+        for label in [0, 1] * 500
+    ]
+    version = build(table_problem(dict.fromkeys(wrong, 2) | {"dear": 46}), rows, folds=0)
+    assert version.classify()["ask"]["feature"] == "first"
+    assert version.classify(unavailable=["first"])["ask"]["feature"] == "cheap"

@@ -26,7 +26,7 @@ from asknext.methods.datasets.ground import Ground, ground_for
 PLANNING_ROWS = 6_000
 _LIKENESS_TREES, _FRESH_TREES = 32, 128
 WORK = 1_200_000
-_PRICE_POWERS = (0.4, 1.0)  # the second is tried where there is work to spare
+_PRICE_POWER, _THRIFTY_POWER = 0.4, 1.0
 _NATS_AN_ERROR = 2.5
 
 
@@ -98,7 +98,7 @@ class SamplePlanner:
     def ground(
         self, problem: Problem, sample: Sample, rows: Ints, known: Flags, barred: Flags, work: int
     ) -> tuple[Ground, Style]:
-        style = priced_style(problem, _PRICE_POWERS[0], self._penalty)
+        style = priced_style(problem, _PRICE_POWER, self._penalty)
         ground = ground_for(problem, sample, style, rows, known, barred, work)
         # Chance saves more on fewer rows, in proportion.
         return ground, style._replace(split_penalty=self._penalty * math.sqrt(ground.share))
@@ -148,14 +148,12 @@ class SamplePlanner:
         if not len(rows):
             return None
         ground, style = self.ground(problem, sample, rows, known, unavailable, WORK)
-        small = ground.work < WORK / 2
-        cost, tree = min(
-            (
-                ground.grow(problem, sample, style._replace(price_power=power), known, terms.budget)
-                for power in _PRICE_POWERS[: 1 + small]
-            ),
-            key=lambda grown: grown.cost,
-        )
+        cost, tree = ground.grow(problem, sample, style, known, terms.budget)
+        # A telling test that is too dear may have hidden cheap ones that pay.
+        if ground.work < WORK / 2 or not tree.splits:
+            thrifty = style._replace(price_power=_THRIFTY_POWER)
+            other = ground.grow(problem, sample, thrifty, known, terms.budget)
+            cost, tree = other if other.cost < cost else (cost, tree)
         wanted = int(self._stored.nodes.feature[node])
         if (
             wanted < 0
