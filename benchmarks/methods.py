@@ -46,7 +46,7 @@ def run(options: Namespace, conditions: Conditions) -> None:
             continue
         print(f"\n{label}")
         columns = Columns(
-            "method", "total", "tests", "nodes", "seconds", "cpu", "step ms", first_width=18
+            "method", "total", "tests", "nodes", "seconds", "cpu", "step ms", first_width=28
         )
         source = "definition" if table is None else "dataset"
         for name in options.methods or METHODS:
@@ -66,7 +66,7 @@ def run(options: Namespace, conditions: Conditions) -> None:
                 cpu, report = time.process_time() - started, version.report
                 conditions.require(np.isfinite(report["expected"]["total"]), f"{label}, {title}")
                 columns.row(
-                    title,
+                    title + " (no fold)" * (report["expected"]["basis"] == "training"),
                     f"{report['expected']['total']:.2f}",
                     f"{report['tests_per_case']:.1f}",
                     f"{report['size']['nodes']:,}",
