@@ -7,4 +7,3 @@ from asknext.loading import loading
 with loading():
     import_module("asknext.jobs.runner")
     import_module("asknext.cli")  # multiprocessing runs the `asknext` script again in every child
-    import_module("scipy.stats")  # for correlated features
