@@ -21,6 +21,8 @@ from typing import Any
 import psycopg
 
 START_SECONDS = 120
+# Each test makes and drops a database, and none needs it to survive a crash.
+FOR_TESTS = ("fsync=off", "full_page_writes=off", "wal_level=minimal", "max_wal_senders=0")
 
 
 def program(name: str) -> str:
@@ -110,7 +112,7 @@ def own_postgresql(*options: str, through: Sequence[str] = ()) -> Iterator[Postg
 def _run_with_a_server(url: str, *command: str) -> int:
     with ExitStack() as stack:
         if not url:
-            url = stack.enter_context(own_postgresql("-c", "fsync=off")).url
+            url = stack.enter_context(own_postgresql(*(f"--{option}" for option in FOR_TESTS))).url
         return subprocess.run(command, env=os.environ | {"TEST_POSTGRESQL_URL": url}).returncode
 
 

@@ -11,10 +11,12 @@ KEY = "key-for-tests"
 
 def eventually(condition, seconds=60):
     """The first true value of `condition()`."""
-    deadline = time.monotonic() + seconds
+    began = time.monotonic()
     while not (value := condition()):
-        assert time.monotonic() < deadline, "it never happened"
-        time.sleep(0.02)
+        waited = time.monotonic() - began
+        assert waited < seconds, "it never happened"
+        # Asking often takes processor time from what is waited for.
+        time.sleep(min(0.02 + waited / 10, 0.2))
     return value
 
 

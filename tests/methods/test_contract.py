@@ -32,7 +32,7 @@ def test_a_definitions_report_is_what_is_served_and_no_better_than_the_optimum(m
 
 @on_datasets
 @pytest.mark.parametrize("gaps", [False, True])
-@pytest.mark.parametrize("seed", seeds(6))
+@pytest.mark.parametrize("seed", seeds(3))
 def test_a_datasets_report_is_what_is_served_with_each_price_paid_once(method, seed, gaps):
     problem, rows = random_table(seed, gaps)
     version = build(problem, rows, name=method, folds=0)

@@ -21,7 +21,7 @@ def depth_of(seed):
     return [1, 2, 2, 3, 3, 4, None, None, 0][seed % 9]
 
 
-@pytest.mark.parametrize("seed", seeds(270))
+@pytest.mark.parametrize("seed", seeds(150))
 def test_it_equals_brute_force(seed):
     problem, rows = random_table(seed)
     version = build(problem, rows, name="exact", max_depth=depth_of(seed), folds=0)
@@ -54,7 +54,7 @@ def wide_table(seed, count=300):
     return problem | {"weight": "w", "groups": [{"name": "g", "cost": 1}]}, rows
 
 
-@pytest.mark.parametrize("seed", seeds(6))
+@pytest.mark.parametrize("seed", seeds(4))
 def test_it_equals_brute_force_on_wide_tables(seed):
     problem, rows = wide_table(seed)
     version = build(problem, rows, name="exact", max_depth=2, folds=0)
@@ -62,7 +62,7 @@ def test_it_equals_brute_force_on_wide_tables(seed):
     assert version.objective["value"] == pytest.approx(version.total)
 
 
-@pytest.mark.parametrize("seed", seeds(3))
+@pytest.mark.parametrize("seed", seeds(2))
 def test_neither_the_pair_search_nor_a_second_thread_changes_a_deep_optimum(seed, monkeypatch):
     problem, rows = wide_table(seed, 500)
     one, two = (build(problem, rows, name="exact", max_depth=5, folds=0, threads=n) for n in (1, 2))

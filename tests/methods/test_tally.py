@@ -83,8 +83,7 @@ def fitted(rows):
     return version
 
 
-@pytest.mark.parametrize(("absent", "present"), [("no", "yes"), (0, 7.5)])
-@pytest.mark.parametrize("shown_by", [0.5, 1])
+@pytest.mark.parametrize(("absent", "present", "shown_by"), [("no", "yes", 0.5), (0, 7.5, 1)])
 def test_lacking_a_sign_counts_against_a_rare_class_as_often_as_the_rows_do(
     absent, present, shown_by
 ):

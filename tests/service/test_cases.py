@@ -13,6 +13,7 @@ GUIDE = "docs/integration.md"
 BLOCKS_BEFORE_THE_RESTART = 2
 
 
+@pytest.mark.settings(database_url=None)
 def test_the_integration_guide_prints_what_it_shows(start, tmp_path):
     helpers, *commands = blocks(GUIDE, "sh")
     printed = []

@@ -93,6 +93,7 @@ def test_a_killed_worker_is_replaced_and_its_children_end(start):
     eventually(lambda: not orphans & set(service.processes()), 30)
 
 
+@once
 def test_a_long_build_blocks_no_small_one_and_can_be_cancelled(start):
     service = start("serve")
     api = service.client()
@@ -103,6 +104,7 @@ def test_a_long_build_blocks_no_small_one_and_can_be_cancelled(start):
     assert api.fetch("/v1/models/long/versions")["items"] == []
 
 
+@once
 def test_a_job_past_the_memory_limit_fails_alone(start):
     api = start("serve", job_memory="200MiB").client()
     upload = api.post("/v1/datasets", content=glucose_csv(4_500_000)).json()

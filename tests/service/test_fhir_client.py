@@ -14,6 +14,7 @@ pytestmark = [pytest.mark.service, pytest.mark.node]
 PATIENT = {"fever": "yes", "crackles": "yes", "swab": "negative", "x-ray": "shadow"}
 
 
+@pytest.mark.settings(database_url=None)
 def test_fhir_kit_client_fills_in_a_form(start, tmp_path):
     service = start("serve", "--example")
     folder = shutil.copytree(Path(__file__).parents[1] / "fhir", tmp_path / "client")

@@ -56,6 +56,7 @@ def test_separate_parts_share_the_database_and_see_every_change(start):
     assert served(version=2) == {410}
 
 
+@pytest.mark.settings(database_url=None)
 def test_bodies_that_only_a_real_server_sees(start):
     api = start("serve").client()
     chunked = api.post("/v1/datasets", content=iter([glucose_csv(400_000)]))

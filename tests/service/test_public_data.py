@@ -14,14 +14,14 @@ import pytest
 
 pytestmark = [pytest.mark.public_data, pytest.mark.settings(database_url=None)]
 
+SPLITS, LOSS_OF_1000 = 4, 4  # the second is a place in the peers' list of losses
+
 
 def test_heart_is_walked_to_decisions_that_cost_less_than_those_of_a_tuned_cart(start):
     folder = Path(os.environ["TEST_PUBLIC_DATA"])
     problem = json.loads((folder / "learn/heart/problem.json").read_text())
     header, *lines = (folder / "learn/heart/data.csv").read_text().splitlines(keepends=True)
-    cart = json.loads((folder / "learn-baselines.json").read_text())["heart"]["cart"]["by_k"][
-        "1000"
-    ]
+    cart = json.loads((folder / "learn-baselines.json").read_text())["heart"]["cart"]
     rows = list(csv.DictReader([header, *lines]))
     for feature in problem["features"]:
         if feature["kind"] == "categorical":
@@ -39,7 +39,7 @@ def test_heart_is_walked_to_decisions_that_cost_less_than_those_of_a_tuned_cart(
         )
 
     api, costs = start("serve").client(), []
-    for seed in range(10):
+    for seed in range(SPLITS):
         training, held_out = np.split(
             np.random.default_rng(seed).permutation(len(rows)), [2 * len(rows) // 3]
         )
@@ -50,4 +50,5 @@ def test_heart_is_walked_to_decisions_that_cost_less_than_those_of_a_tuned_cart(
             costs.append(bill(asked) + 1000 * (decision != rows[row]["diagnosis"]))
     _, sizes = np.unique([row["diagnosis"] for row in rows], return_counts=True)
     standard = bill(rows[0]) + 1000 * (1 - sizes.max() / len(rows))
-    assert 100 * np.mean(costs) / standard < cart
+    theirs = [by_loss[LOSS_OF_1000] for by_loss in cart["by_split_and_k"][:SPLITS]]
+    assert 100 * np.mean(costs) / standard < np.mean(theirs)

@@ -14,6 +14,7 @@ pytestmark = pytest.mark.service
 PAGE = Path(__file__).parents[2] / "docs" / "registry.md"
 
 
+@pytest.mark.settings(database_url=None)
 def test_the_guide_works_and_its_export_serves_in_another_installation(start, tmp_path):
     first = start("serve", "--example", "--workers", "2", admin_key="", data_dir="asknext-data")
     second = start("serve", "--no-worker", "--workers", "1", data_dir="other", database_url="")
