@@ -80,7 +80,9 @@ def evaluate_definition(
     # A case's final probabilities are the true ones, and vary far less than its class does.
     losses = (probabilities * problem.loss.T[decisions]).sum(axis=1)
     np.add.at(within.confusion.T, decisions, weights[:, None] * probabilities)
-    error = standard_error(bills + losses, shares[later]) * _student_factor(len(later))
+    # A report's interval is a normal one, so few cases must show in the error.
+    widening = errors_in_margin(max(len(later), 2)) / ndtri(0.975)
+    error = standard_error(bills + losses, shares[later]) * widening
     return replace(
         within,
         measurement=float(within.measurement + weights @ bills),
@@ -214,10 +216,9 @@ def standard_error(amounts: Floats, shares: Floats) -> float:
     return float(np.linalg.norm(shares * (amounts - shares @ amounts)))
 
 
-def _student_factor(count: int) -> float:
-    """How much wider a 95% interval is for resting on so few cases."""
-    freedom = max(count - 1, 1)
-    return float(stdtrit(freedom, 0.975) / ndtri(0.975) * np.sqrt(count / freedom))
+def errors_in_margin(cases: float) -> float:
+    """How many times `standard_error` a 95% interval reaches either way, by Student's t."""
+    return float(stdtrit(cases - 1, 0.975) * np.sqrt(cases / (cases - 1)))
 
 
 def _finish_some(

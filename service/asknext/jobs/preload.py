@@ -1,4 +1,4 @@
-"""Imported by the fork server, so that no job spends its time limit on imports."""
+"""Imported by the fork server, so that jobs need not import asknext within their time limits."""
 
 from importlib import import_module
 

@@ -26,7 +26,7 @@ class Fit:
     proven: bool = False
     notes: tuple[str, ...] = ()
     sample: Sample | None = None  # of a dataset: the rows to plan with at request time
-    rule: Rule | None = None  # that the tree was unrolled from, if the tree is not all of it
+    rule: Rule | None = None  # that the tree was unrolled from, if serving needs it too
     hurried: bool = False  # time ended a part of the search
     # For folds, in place of the whole search, which in haste could end in another kind of policy.
     repeat: Callable[[Rows, Effort], "Fit"] | None = None

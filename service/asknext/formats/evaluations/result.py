@@ -4,9 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 from marshmallow import Schema, fields, validate
-from scipy.special import stdtrit
 
-from asknext.core.evaluator import evaluate_walks, standard_error
+from asknext.core.evaluator import errors_in_margin, evaluate_walks, standard_error
 from asknext.core.rows import Rows
 from asknext.core.walks import Walks
 from asknext.formats.report import ConductSchema, by_class_and_decision, describe_conduct
@@ -56,9 +55,8 @@ def _means(bills: Floats, losses: Floats, shares: Floats, least: float) -> Json:
         """Student's, which is the usual one when the rows weigh the same."""
         if effective_rows < _FEWEST_ROWS:
             return None
-        freedom, mean = effective_rows - 1, float(shares @ amounts)
-        error = standard_error(amounts, shares) * np.sqrt(effective_rows / freedom)
-        margin = float(stdtrit(freedom, 0.975) * error)
+        mean = float(shares @ amounts)
+        margin = standard_error(amounts, shares) * errors_in_margin(effective_rows)
         return [max(mean - margin, least), mean + margin]
 
     return {
